@@ -1,0 +1,37 @@
+import { english, type Text } from './text.ts';
+
+/** Each kind has its own exit code; see `cli/exit-codes.ts`. */
+export type FailureKind = 'usage' | 'input' | 'protocol' | 'timeout' | 'unreachable' | 'interrupted';
+
+export interface FailureNotes {
+  /** The next step. */
+  readonly hint?: Text | undefined;
+  /** Evidence, one line each. */
+  readonly details?: readonly Text[] | undefined;
+}
+
+/** An expected way for a command to go wrong. Any other error is a bug. */
+export class Failure extends Error {
+  readonly kind: FailureKind;
+  readonly text: Text;
+  readonly hint: Text | undefined;
+  readonly details: readonly Text[];
+
+  constructor(kind: FailureKind, text: Text, { hint, details = [] }: FailureNotes = {}) {
+    super(english(text));
+    this.name = 'Failure';
+    this.kind = kind;
+    this.text = text;
+    this.hint = hint;
+    this.details = details;
+  }
+}
+
+/** The system's code for an error, such as ENOENT. */
+export function errorCode(error: unknown): string | undefined {
+  return error instanceof Error && 'code' in error && typeof error.code === 'string' ? error.code : undefined;
+}
+
+export function errorMessage(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}

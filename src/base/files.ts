@@ -1,0 +1,88 @@
+import { mkdirSync, readFileSync, realpathSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { dirname } from 'node:path';
+import { decodeText } from './encoding.ts';
+import { errorCode, errorMessage, Failure } from './failure.ts';
+import { msg, type Text } from './text.ts';
+
+export const MAX_TEXT_FILE_BYTES = 256 * 2 ** 20;
+
+export function fileProblem(error: unknown): Text {
+  switch (errorCode(error)) {
+    case 'ENOENT':
+      return msg`no such file or folder`;
+    case 'EISDIR':
+      return msg`it is a folder`;
+    case 'ENOTDIR':
+    case 'EEXIST':
+      return msg`a part of its path is not a folder`;
+    case 'EACCES':
+    case 'EPERM':
+    case 'EROFS':
+      return msg`permission denied`;
+    case 'ENOSPC':
+    case 'EDQUOT':
+      return msg`the disk is full`;
+    default:
+      return msg`${errorMessage(error)}`;
+  }
+}
+
+export function unreadable(path: string, error: unknown): Failure {
+  if (error instanceof Failure) return error;
+  return new Failure('input', msg`Cannot read ${path}: ${fileProblem(error)}.`, {
+    hint: msg`Check the path.`,
+  });
+}
+
+export function unwritable(path: string, error: unknown): Failure {
+  if (error instanceof Failure) return error;
+  return new Failure('input', msg`Cannot write ${path}: ${fileProblem(error)}.`, {
+    hint: msg`Choose another path.`,
+  });
+}
+
+/** Text as people save it: UTF-8 or UTF-16, with or without a byte order mark. */
+export function textOf(bytes: Uint8Array, name: string): string {
+  const text = decodeText(bytes);
+  if (text !== undefined) return text;
+  throw new Failure('input', msg`${name} is not UTF-8 or UTF-16 text.`, { hint: msg`Save it as UTF-8.` });
+}
+
+export function readTextFile(path: string): string {
+  try {
+    if (statSync(path).size > MAX_TEXT_FILE_BYTES) {
+      throw new Failure(
+        'input',
+        msg`${path} is larger than the limit of ${MAX_TEXT_FILE_BYTES / 2 ** 20} MB.`,
+      );
+    }
+    return textOf(readFileSync(path), path);
+  } catch (error) {
+    throw unreadable(path, error);
+  }
+}
+
+/** Lets `write` fill a draft, then moves it into place, so a reader sees the old file or the new one, whole. */
+export async function replaceFile(
+  path: string,
+  write: (draft: string) => void | Promise<void>,
+): Promise<void> {
+  let draft: string | undefined;
+  try {
+    const existing = statSync(path, { throwIfNoEntry: false });
+    // A device or pipe, such as /dev/stdout, must be written to, not replaced.
+    if (existing && !existing.isFile()) return await write(path);
+    const target = existing ? realpathSync(path) : path;
+    mkdirSync(dirname(target), { recursive: true });
+    draft = `${target}.${Math.random().toString(36).slice(2)}.tmp`;
+    await write(draft);
+    renameSync(draft, target);
+  } catch (error) {
+    if (draft) rmSync(draft, { force: true });
+    throw unwritable(path, error);
+  }
+}
+
+export function writeTextFile(path: string, text: string, mode = 0o666): Promise<void> {
+  return replaceFile(path, (draft) => writeFileSync(draft, text, { mode }));
+}

@@ -1,0 +1,66 @@
+import { ExactNumber, type Json } from './json.ts';
+import { JsonScanner } from './json-scanner.ts';
+
+// It may also match inside a string, which only costs the slower parse.
+const DOUBTFUL_NUMBER = /(?:^|[:,[])\s*(-0|-?\d+[.eE][\d.eE+-]*|-?\d{16,})(?=\s*(?:[,}\]]|$))/g;
+
+/** Like `JSON.parse`, and throws like it, but keeps every digit of every number, at any depth. */
+export function parseJson(text: string): Json {
+  const value: Json = JSON.parse(text);
+  return losesDigits(text) ? parseExactly(text) : value;
+}
+
+export function tryParseJson(text: string): Json | undefined {
+  try {
+    return parseJson(text);
+  } catch {
+    return undefined;
+  }
+}
+
+export function isJsonText(text: string): boolean {
+  try {
+    JSON.parse(text);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+function losesDigits(text: string): boolean {
+  DOUBTFUL_NUMBER.lastIndex = 0;
+  for (let match = DOUBTFUL_NUMBER.exec(text); match; match = DOUBTFUL_NUMBER.exec(text)) {
+    if (String(Number(match[1])) !== match[1]) return true;
+  }
+  return false;
+}
+
+function parseLiteral(source: string): Json {
+  if (source === 'null') return null;
+  if (source === 'true' || source === 'false') return source === 'true';
+  const number = Number(source);
+  return String(number) === source ? number : new ExactNumber(source);
+}
+
+function parseExactly(text: string): Json {
+  const scanner = new JsonScanner(text);
+  const outer: { keys: string[]; values: Json[] }[] = [];
+  let keys: string[] = [];
+  let values: Json[] = [];
+  for (let token = scanner.next(); token !== 'end'; token = scanner.next()) {
+    if (token === 'key') keys.push(scanner.string);
+    else if (token === 'string') values.push(scanner.string);
+    else if (token === 'literal') values.push(parseLiteral(scanner.source));
+    else if (token === '{' || token === '[') {
+      outer.push({ keys, values });
+      [keys, values] = [[], []];
+    } else {
+      const items = values;
+      const closed =
+        token === ']' ? items : Object.fromEntries(keys.map((key, index) => [key, items[index]]));
+      ({ keys, values } = outer.pop() ?? { keys, values });
+      values.push(closed);
+    }
+  }
+  return values[0] ?? null;
+}

@@ -1,0 +1,77 @@
+import { ExactNumber, isArray, isObject, type Json, members } from './json.ts';
+
+// Indenting every level of very deep input would make the output quadratic.
+const DEEPEST_INDENT = 40;
+
+export interface JsonStyle {
+  readonly indent?: number;
+  readonly sortKeys?: boolean;
+  /** One spelling for each numeric value, so that 1.0 equals 1. */
+  readonly normalNumbers?: boolean;
+}
+
+interface Container {
+  readonly keys: readonly string[] | undefined;
+  readonly values: readonly Json[];
+  next: number;
+}
+
+/** Like `JSON.stringify`, but keeps exact numbers and works at any depth. */
+export function writeJson(root: Json, { indent = 0, sortKeys, normalNumbers }: JsonStyle = {}): string {
+  const open: Container[] = [];
+  const isIndented = (): boolean => indent > 0 && open.length <= DEEPEST_INDENT;
+  const newline = (depth: number): string => (isIndented() ? `\n${' '.repeat(indent * depth)}` : '');
+  const begin = (value: Json): string => {
+    if (isArray(value)) {
+      open.push({ keys: undefined, values: value, next: 0 });
+      return '[';
+    }
+    if (isObject(value)) {
+      const entries = members(value);
+      if (sortKeys) entries.sort(([a], [b]) => (a < b ? -1 : 1));
+      open.push({ keys: entries.map(([key]) => key), values: entries.map(([, item]) => item), next: 0 });
+      return '{';
+    }
+    if (value instanceof ExactNumber) return normalNumbers ? normalNumber(value.text) : value.text;
+    return JSON.stringify(value);
+  };
+
+  let text = begin(root);
+  for (let top = open.at(-1); top; top = open.at(-1)) {
+    const index = top.next++;
+    if (index === top.values.length) {
+      text += (index > 0 ? newline(open.length - 1) : '') + (top.keys ? '}' : ']');
+      open.pop();
+      continue;
+    }
+    text += (index > 0 ? ',' : '') + newline(open.length);
+    if (top.keys) text += JSON.stringify(top.keys[index]) + (isIndented() ? ': ' : ':');
+    text += begin(top.values[index] ?? null);
+  }
+  return text;
+}
+
+/** The same text for values that are equal, whatever their key order or number spelling. */
+export function canonicalJson(value: Json): string {
+  return writeJson(value, { sortKeys: true, normalNumbers: true });
+}
+
+export function sameJson(a: Json | undefined, b: Json | undefined): boolean {
+  return a === b || (a !== undefined && b !== undefined && canonicalJson(a) === canonicalJson(b));
+}
+
+function normalNumber(text: string): string {
+  const exact = scientific(text);
+  const double = Number(text);
+  return Number.isFinite(double) && scientific(String(double)) === exact ? String(double) : exact;
+}
+
+function scientific(text: string): string {
+  const [, sign = '', whole = '', fraction = '', exponent = '0'] =
+    /^(-?)(\d+)(?:\.(\d+))?(?:[eE]([+-]?\d+))?$/.exec(text) ?? [];
+  const digits = (whole + fraction).replace(/^0+/, '');
+  let length = digits.length;
+  while (digits[length - 1] === '0') length--;
+  if (length === 0) return '0';
+  return `${sign}${digits.slice(0, length)}e${Number(exponent) - fraction.length + digits.length - length}`;
+}

@@ -1,0 +1,38 @@
+export type TextValue = Text | string | number;
+
+/** A message for people. Its wording and its values stay apart, so a view can translate one and escape the other. */
+export class Text {
+  readonly wording: readonly string[];
+  readonly values: readonly TextValue[];
+
+  constructor(wording: readonly string[], values: readonly TextValue[]) {
+    this.wording = wording;
+    this.values = values;
+  }
+}
+
+export function msg(wording: TemplateStringsArray, ...values: TextValue[]): Text {
+  return new Text(wording, values);
+}
+
+/** The English form. `quote` is applied to every value, which may come from a server or a user. */
+export function english(text: Text, quote: (value: string) => string = (value) => value): string {
+  return text.values.reduce<string>((result, value, index) => {
+    const shown = value instanceof Text ? english(value, quote) : quote(String(value));
+    return result + shown + (text.wording[index + 1] ?? '');
+  }, text.wording[0] ?? '');
+}
+
+export function joinText(parts: readonly TextValue[], separator = ', '): Text {
+  return new Text(['', ...parts.map((_, index) => (index < parts.length - 1 ? separator : ''))], parts);
+}
+
+export function plural(count: number, one: Text, many: Text): Text {
+  return count === 1 ? one : many;
+}
+
+/** The start of `value`, marked when something was left out. */
+export function shorten(value: string, length: number): string {
+  if (value.length <= length) return value;
+  return `${value.slice(0, length - 1).replace(/[\ud800-\udbff]$/, '')}…`;
+}

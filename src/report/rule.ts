@@ -1,0 +1,47 @@
+import type { Json } from '../base/json.ts';
+import type { Text } from '../base/text.ts';
+
+/** From least to most serious. */
+export const SEVERITIES = ['info', 'warning', 'error'] as const;
+export type Severity = (typeof SEVERITIES)[number];
+
+/** What the catalogue says about a rule. */
+export interface RuleInfo {
+  /** A stable `family.name` pair. */
+  readonly id: string;
+  readonly title: Text;
+  /** Why it matters and what to do about it. */
+  readonly explanation: Text;
+  readonly severity: Severity;
+  /** The protocol revisions that it applies to; all when absent. */
+  readonly revisions?: readonly string[];
+  /** Links to the clause or the reports that it rests on. */
+  readonly sources?: readonly string[];
+}
+
+/** One thing that a rule saw. */
+export interface Observation {
+  /** What it is about: the name of a tool or prompt, a resource's URI, or `server`. */
+  readonly subject: string;
+  /** A JSON pointer to the place inside the subject. */
+  readonly pointer?: string | undefined;
+  readonly message: Text;
+  readonly hint?: Text | undefined;
+  /** Text from the subject that shows it; may hold several lines. */
+  readonly evidence?: string | undefined;
+  /** An input that proves it. */
+  readonly witness?: Json | undefined;
+  /** Where this case is graded differently from its rule. */
+  readonly severity?: Severity | undefined;
+}
+
+/** A rule that could not run has not passed. */
+export interface Skipped {
+  readonly skipped: Text;
+}
+
+export type Judgement = readonly Observation[] | Skipped;
+
+export interface Rule<Subject> extends RuleInfo {
+  judge(subject: Subject): Judgement | Promise<Judgement>;
+}
