@@ -1,0 +1,131 @@
+import {
+  asNumber,
+  asString,
+  isObject,
+  type Json,
+  type JsonObject,
+  members,
+  stringsIn,
+} from '../../base/json.ts';
+import { tryParseJson } from '../../base/json-parse.ts';
+import { sourceAt } from '../../base/json-spans.ts';
+import { Frame } from '../../protocol/frame.ts';
+import type { EventBody, HeaderMap, HttpPhase, Side, TraceEvent } from '../event.ts';
+
+/** The usual line, as mcptap writes it. Any other spelling takes the general path. */
+const PLAIN_FRAME =
+  /^\{"t":(\d+(?:\.\d+)?),"conn":"(\w+)","kind":"frame","from":"(client|server)"(?:,"exchange":(\d+))?,"json":(?=[{[])/;
+
+/** The event on a line, or nothing if the line is not one. */
+export function decodeEvent(line: string): TraceEvent | undefined {
+  return decodePlainFrame(line) ?? decodeAnyEvent(line);
+}
+
+function decodePlainFrame(line: string): TraceEvent | undefined {
+  const match = line.endsWith('}') && PLAIN_FRAME.exec(line);
+  if (!match) return undefined;
+  const [prefix, t, conn = '', from, exchange] = match;
+  const frame = new Frame(line.slice(prefix.length, -1));
+  if (frame.json === undefined) return undefined;
+  return {
+    t: Number(t),
+    conn,
+    kind: 'frame',
+    from: from === 'client' ? 'client' : 'server',
+    frame,
+    exchange: exchange === undefined ? undefined : Number(exchange),
+  };
+}
+
+function decodeAnyEvent(line: string): TraceEvent | undefined {
+  const fields = tryParseJson(line);
+  if (!isObject(fields)) return undefined;
+  const [t, conn, body] = [asNumber(fields.t), asString(fields.conn), decodeBody(fields, line)];
+  return t === undefined || conn === undefined || !body ? undefined : { t, conn, ...body };
+}
+
+function decodeBody(fields: JsonObject, line: string): EventBody | undefined {
+  const { kind } = fields;
+  const exchange = asNumber(fields.exchange);
+  switch (kind) {
+    case 'open': {
+      const transport = fields.transport === 'http' ? 'http' : 'stdio';
+      const command = fields.command === undefined ? undefined : stringsIn(fields.command);
+      return { kind, at: asString(fields.at) ?? '', transport, command, url: asString(fields.url) };
+    }
+    case 'frame': {
+      const [from, frame] = [asSide(fields.from), decodeFrame(fields, line)];
+      const eol = fields.eol === 'crlf' || fields.eol === 'none' ? fields.eol : undefined;
+      return from && frame && { kind, from, frame, eol, exchange, eventId: asString(fields.eventId) };
+    }
+    case 'stderr':
+      return typeof fields.text === 'string' ? { kind, text: fields.text } : undefined;
+    case 'http': {
+      const phase = decodeHttp(fields);
+      return phase && exchange !== undefined ? { kind, exchange, ...phase } : undefined;
+    }
+    case 'close':
+      return {
+        kind,
+        code: asNumber(fields.code),
+        signal: asString(fields.signal),
+        by: asSide(fields.by),
+        error: asString(fields.error),
+      };
+    case 'gap':
+      return {
+        kind,
+        reason: asString(fields.reason) ?? '',
+        from: asSide(fields.from),
+        bytes: asNumber(fields.bytes),
+        events: asNumber(fields.events),
+      };
+    default:
+      return undefined;
+  }
+}
+
+function decodeFrame({ json, text, base64 }: JsonObject, line: string): Frame | undefined {
+  if (json !== undefined) return new Frame(sourceAt(line, ['json']) ?? '', json);
+  if (typeof text === 'string') return new Frame(text);
+  return typeof base64 === 'string' ? new Frame(Buffer.from(base64, 'base64')) : undefined;
+}
+
+function decodeHttp(fields: JsonObject): HttpPhase | undefined {
+  const { phase } = fields;
+  const text = (key: string): string | undefined => asString(fields[key]);
+  switch (phase) {
+    case 'request':
+      return {
+        phase,
+        method: text('method') ?? '',
+        url: text('url') ?? '',
+        headers: asHeaders(fields.headers),
+        proxy: text('proxy'),
+      };
+    case 'response':
+      return { phase, status: asNumber(fields.status) ?? 0, headers: asHeaders(fields.headers) };
+    case 'body':
+      return { phase, from: asSide(fields.from) ?? 'server', text: text('text') ?? '' };
+    case 'sse':
+      return {
+        phase,
+        event: text('event'),
+        id: text('id'),
+        retry: asNumber(fields.retry),
+        data: text('data'),
+      };
+    case 'end':
+      return { phase, cutBy: asSide(fields.cutBy), error: text('error') };
+    default:
+      return undefined;
+  }
+}
+
+function asSide(value: Json | undefined): Side | undefined {
+  return value === 'client' || value === 'server' ? value : undefined;
+}
+
+function asHeaders(value: Json | undefined): HeaderMap {
+  return Object.fromEntries(members(value).map(([name, text]) => [name, asString(text) ?? '']));
+}

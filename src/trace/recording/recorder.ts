@@ -1,0 +1,118 @@
+import {
+  closeSync,
+  fchmodSync,
+  fstatSync,
+  ftruncateSync,
+  mkdirSync,
+  openSync,
+  readSync,
+  writeSync,
+} from 'node:fs';
+import { dirname } from 'node:path';
+import { detectEncoding, type Encoding, encodeText } from '../../base/encoding.ts';
+import { Failure } from '../../base/failure.ts';
+import { unwritable } from '../../base/files.ts';
+import { msg } from '../../base/text.ts';
+import type { TraceEvent } from '../event.ts';
+import type { Sink } from '../sink.ts';
+import { encodeEvent } from './encode-event.ts';
+import { firstLineOf, HEAD_BYTES } from './head.ts';
+import { checkHeader, HEADER_LINE, isHeader } from './header.ts';
+
+const PRIVATE = 0o600;
+
+/**
+ * Appends events to a recording, with one synchronous write for each flush. That write survives `kill -9`,
+ * and in append mode it does not interleave with those of other launches.
+ */
+export class Recorder implements Sink {
+  readonly path: string;
+  /** Whether the file already held a recording. */
+  readonly isAppending: boolean = false;
+  bytesWritten = 0;
+  readonly #file: number;
+  #encoding: Encoding = 'utf-8';
+  #pending = '';
+  /** What must reach the file before any further event can. */
+  #preamble = HEADER_LINE;
+
+  constructor(path: string, { fresh = false }: { fresh?: boolean } = {}) {
+    this.path = path;
+    try {
+      mkdirSync(dirname(path), { recursive: true });
+      this.#file = openSync(path, 'a+', PRIVATE);
+      const stats = fstatSync(this.#file);
+      if (!stats.isFile()) return;
+      if (fresh) ftruncateSync(this.#file);
+      else if (stats.size > 0) this.isAppending = this.#continueAt(stats.size);
+      if (!this.isAppending) fchmodSync(this.#file, PRIVATE);
+    } catch (error) {
+      throw unwritable(path, error);
+    }
+  }
+
+  write(event: TraceEvent): void {
+    this.#pending += encodeEvent(event);
+  }
+
+  /** Keeps a line that is not an event, so that copying a recording loses nothing. */
+  writeLine(text: string): void {
+    this.#pending += `${Buffer.from(text).toString('latin1')}\n`;
+  }
+
+  flush(): void {
+    if (this.#pending === '' && this.#preamble !== HEADER_LINE) return;
+    const lines = this.#preamble + this.#pending;
+    this.#pending = '';
+    let written = 0;
+    try {
+      if (this.#encoding === 'utf-8') written = writeSync(this.#file, lines, null, 'latin1');
+      if (written < lines.length) {
+        const bytes = this.#encode(lines);
+        while (written < bytes.length) written += writeSync(this.#file, bytes, written);
+      }
+      this.#preamble = '';
+    } catch (error) {
+      // The next write must not continue a torn line.
+      if (written > 0) this.#preamble = '\n';
+      throw error;
+    } finally {
+      this.bytesWritten += written;
+    }
+  }
+
+  close(): void {
+    closeSync(this.#file);
+  }
+
+  #encode(lines: string): Buffer {
+    const bytes = Buffer.from(lines, 'latin1');
+    return this.#encoding === 'utf-8' ? bytes : encodeText(bytes.toString(), this.#encoding);
+  }
+
+  /** Returns whether the file holds a recording, rather than only blank lines. */
+  #continueAt(size: number): boolean {
+    const head = this.#read(0, Math.min(size, HEAD_BYTES));
+    const { text, json } = firstLineOf(head);
+    this.#encoding = detectEncoding(head).encoding;
+    if (text === '' && size <= HEAD_BYTES) return false;
+    if (!isHeader(json)) {
+      throw new Failure(
+        'input',
+        msg`${this.path} exists and is not an mcptap recording, so it was left alone.`,
+        {
+          hint: msg`Choose another file, or add --fresh to replace it.`,
+        },
+      );
+    }
+    checkHeader(json, this.path);
+    const newline = encodeText('\n', this.#encoding);
+    this.#preamble = this.#read(size - newline.length, newline.length).equals(newline) ? '' : '\n';
+    return true;
+  }
+
+  #read(position: number, length: number): Buffer {
+    const bytes = Buffer.alloc(length);
+    return bytes.subarray(0, readSync(this.#file, bytes, 0, length, position));
+  }
+}

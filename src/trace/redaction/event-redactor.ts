@@ -1,0 +1,101 @@
+import { Frame } from '../../protocol/frame.ts';
+import type { Framed, HeaderMap, HttpStep, Stamp, TraceEvent } from '../event.ts';
+import type { Sink } from '../sink.ts';
+import { type Redactor, WITHHELD } from './redactor.ts';
+import { PEM_BEGIN, PEM_END } from './shapes.ts';
+
+const KEY_MATERIAL = /[A-Za-z0-9+/]{16}[A-Za-z0-9+/=]*|^[A-Za-z0-9+/=]+$/g;
+const KEY_HEADER = /^\s*$|Proc-Type:|DEK-Info:|Version:|Comment:/;
+
+/** Redacts every kind of event. An event without a secret comes back as the same object. */
+export class EventRedactor {
+  readonly #redactor: Redactor;
+  /** Streams that are printing a private key, line by line. */
+  readonly #insideKey = new Set<string>();
+
+  constructor(redactor: Redactor) {
+    this.#redactor = redactor;
+  }
+
+  redact(event: TraceEvent): TraceEvent {
+    switch (event.kind) {
+      case 'frame':
+        return this.#frame(event);
+      case 'stderr': {
+        const text = this.#keyLine(`${event.conn} stderr`, event.text) ?? this.#redactor.text(event.text);
+        return text === event.text ? event : { ...event, text };
+      }
+      case 'open':
+        return {
+          ...event,
+          command: event.command && this.#redactor.words(event.command),
+          url: this.#text(event.url),
+        };
+      case 'http':
+        return this.#http(event);
+      case 'close':
+        return { ...event, error: this.#text(event.error) };
+      case 'gap':
+        return event;
+    }
+  }
+
+  #frame(event: Stamp & Framed): TraceEvent {
+    const { t, conn, from } = event;
+    const { latin1 } = event.frame;
+    const keyLine = latin1.startsWith('{') ? undefined : this.#keyLine(`${conn} ${from}`, latin1);
+    const frame =
+      keyLine === undefined ? this.#redactor.frame(event.frame) : new Frame(Buffer.from(keyLine, 'latin1'));
+    if (!frame) return { t, conn, kind: 'gap', reason: 'withheld', from, bytes: event.frame.bytes.length };
+    return frame === event.frame ? event : { ...event, frame };
+  }
+
+  #http(event: Stamp & HttpStep): TraceEvent {
+    switch (event.phase) {
+      case 'request':
+        return {
+          ...event,
+          headers: this.#headers(event.headers),
+          url: this.#redactor.text(event.url),
+          proxy: this.#text(event.proxy),
+        };
+      case 'response':
+        return { ...event, headers: this.#headers(event.headers) };
+      case 'body':
+        return { ...event, text: this.#redactor.text(event.text) };
+      case 'sse':
+        return { ...event, data: this.#text(event.data) };
+      case 'end':
+        return event.error === undefined ? event : { ...event, error: this.#text(event.error) };
+    }
+  }
+
+  #headers(headers: HeaderMap): HeaderMap {
+    const text = JSON.stringify(headers);
+    const redacted = this.#redactor.text(text);
+    if (redacted === text) return headers;
+    return redacted === WITHHELD ? { withheld: WITHHELD } : JSON.parse(redacted);
+  }
+
+  #text(text: string | undefined): string | undefined {
+    return text && this.#redactor.text(text);
+  }
+
+  /** The masked line, if it is a part of a private key that began on an earlier line. */
+  #keyLine(stream: string, line: string): string | undefined {
+    if (PEM_END.test(line)) this.#insideKey.delete(stream);
+    else if (PEM_BEGIN.test(line)) this.#insideKey.add(stream);
+    else if (this.#insideKey.has(stream) && !KEY_HEADER.test(line)) {
+      const masked = line.replace(KEY_MATERIAL, (material) => this.#redactor.mask(material, 'pem'));
+      if (masked !== line) return this.#redactor.text(masked);
+      this.#insideKey.delete(stream);
+    }
+    return undefined;
+  }
+}
+
+/** Gives `sink` redacted events only. */
+export function redacting(redactor: Redactor, sink: Sink): Sink {
+  const events = new EventRedactor(redactor);
+  return { write: (event) => sink.write(events.redact(event)), flush: () => sink.flush?.() };
+}

@@ -1,0 +1,38 @@
+import { createHash, createHmac } from 'node:crypto';
+import type { Span } from '../../base/json-spans.ts';
+
+/** A shorter secret could be guessed, so its hash is keyed. */
+const SHORTEST_UNKEYED = 20;
+
+const PLACEHOLDER = /\[REDACTED:([a-z0-9-]{1,32}):([0-9a-f]{8})\]/g;
+
+export interface Placeholder extends Span {
+  readonly rule: string;
+  readonly hash: string;
+}
+
+/** Gives the key for short secrets. It is asked only when one turns up, and never enters a recording. */
+export type KeySource = () => Uint8Array;
+
+export function secretHash(secret: string, key: KeySource): string {
+  const hash = secret.length < SHORTEST_UNKEYED ? createHmac('sha256', key()) : createHash('sha256');
+  return hash.update(secret).digest('hex').slice(0, 8);
+}
+
+export function formatPlaceholder(rule: string, hash: string): string {
+  return `[REDACTED:${rule}:${hash}]`;
+}
+
+export function hasPlaceholder(text: string): boolean {
+  return placeholdersIn(text).length > 0;
+}
+
+export function placeholdersIn(text: string): Placeholder[] {
+  if (!text.includes('[REDACTED:')) return [];
+  return [...text.matchAll(PLACEHOLDER)].map(({ 0: whole, 1: rule = '', 2: hash = '', index }) => ({
+    start: index,
+    end: index + whole.length,
+    rule,
+    hash,
+  }));
+}

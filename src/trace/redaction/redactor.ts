@@ -1,0 +1,165 @@
+import { isJsonText } from '../../base/json-parse.ts';
+import { Frame } from '../../protocol/frame.ts';
+import { type Find, findAt, ScanLimit } from './find.ts';
+import { findInJson, holdsJson, type Zone } from './json-secrets.ts';
+import { KnownSecrets } from './known-secrets.ts';
+import { findInNamedValue } from './named-value.ts';
+import { formatPlaceholder, type KeySource, placeholdersIn, secretHash } from './placeholder.ts';
+import { isSecretName, NAME_HINT } from './secret-names.ts';
+import { findShapes, SHAPE_HINT } from './shapes.ts';
+import { findInText } from './text-secrets.ts';
+
+/** Stands for text that could not be scanned. */
+export const WITHHELD = '[withheld: could not be scanned for secrets]';
+
+/** Spellings in which a search of the raw bytes would miss a hint: needless escapes, and UTF-16. */
+const DISGUISE = /\\u00[2-7]|\\\/|\0/;
+/** A word such as "postgres" may be a password, but in a schema or a tool's name it is just the word. */
+const PLAIN_WORD = /^[A-Za-z_]{1,12}$/;
+
+/** A user's own rule. With a capture group, only the group is the secret. */
+export interface CustomRule {
+  readonly name: string;
+  readonly pattern: RegExp;
+}
+
+export interface RedactorOptions {
+  readonly key: KeySource;
+  readonly rules?: readonly CustomRule[] | undefined;
+  readonly onMask?: ((rule: string, placeholder: string) => void) | undefined;
+}
+
+/** Replaces secrets by placeholders, in place, and remembers them so that their echoes are masked too. */
+export class Redactor {
+  readonly #options: RedactorOptions;
+  readonly #known = new KnownSecrets();
+
+  constructor(options: RedactorOptions) {
+    this.#options = options;
+  }
+
+  learn(secret: string, rule = 'named'): void {
+    this.#known.add(secret, findShapes(secret).find((find) => find.secret === secret)?.rule ?? rule);
+  }
+
+  /** Learns the secrets among variables or headers, which are themselves not kept. */
+  learnFrom(variables: Readonly<Record<string, string | undefined>>): void {
+    for (const [name, value = ''] of Object.entries(variables)) {
+      // GOOGLE_APPLICATION_CREDENTIALS and its like hold the path of a secret.
+      const isPath = /credentials$/i.test(name) && /^(?:[~.]?\/|[A-Z]:\\)/.test(value);
+      const named = isSecretName(name) && !isPath ? findInNamedValue(name, value) : [];
+      this.#learnAll([...findShapes(value), ...findInText(value), ...named]);
+    }
+  }
+
+  hash(secret: string): string {
+    return secretHash(secret, this.#options.key);
+  }
+
+  /** Masks all of a value that is known to be secret. */
+  mask(secret: string, rule: string): string {
+    const placeholder = formatPlaceholder(this.#known.ruleOf(secret) ?? rule, this.hash(secret));
+    this.#options.onMask?.(rule, placeholder);
+    return placeholder;
+  }
+
+  text(text: string): string {
+    try {
+      return this.#mayHoldSecret(text) ? this.#redact(text, holdsJson(text)) : text;
+    } catch (error) {
+      if (isScanFailure(error)) return WITHHELD;
+      throw error;
+    }
+  }
+
+  /** The same frame when it holds no secret, and nothing when it could not be scanned. */
+  frame(frame: Frame): Frame | undefined {
+    try {
+      if (!this.#mayHoldSecret(frame.latin1)) return frame;
+      const text = frame.isUtf8 ? frame.text : frame.latin1;
+      const redacted = this.#redact(text, isJsonText(text));
+      if (redacted === text) return frame;
+      return new Frame(frame.isUtf8 ? redacted : Buffer.from(redacted, 'latin1'));
+    } catch (error) {
+      if (isScanFailure(error)) return undefined;
+      throw error;
+    }
+  }
+
+  /** A command line, in which a flag may name the word after it. */
+  words(words: readonly string[]): string[] {
+    const redacted = this.text(JSON.stringify(words));
+    return redacted === WITHHELD ? [WITHHELD] : JSON.parse(redacted);
+  }
+
+  /** Nearly all frames end here, at the cost of a few searches and no decoding. */
+  #mayHoldSecret(raw: string): boolean {
+    if (NAME_HINT.test(raw) || SHAPE_HINT.test(raw) || DISGUISE.test(raw) || this.#options.rules?.length)
+      return true;
+    return (this.#known.hasEscapable && raw.includes('\\')) || this.#known.find(raw).length > 0;
+  }
+
+  #redact(text: string, isJson: boolean): string {
+    if (text.includes('\0')) this.#refuseWideSecrets(text);
+    const scan = (): Find[] =>
+      isJson ? findInJson(text, (inner, zone) => this.#scanText(inner, zone)) : this.#scanText(text, 'data');
+    let finds = outsidePlaceholders(scan(), text);
+    // A secret may be echoed earlier in the frame than the name that gives it away.
+    if (this.#learnAll(finds)) finds = outsidePlaceholders(scan(), text);
+    let result = '';
+    let copied = 0;
+    for (const { start, end, secret, rule } of finds) {
+      if (end <= copied) continue;
+      result += text.slice(copied, Math.max(start, copied)) + this.mask(secret, rule);
+      copied = end;
+    }
+    return result + text.slice(copied);
+  }
+
+  #scanText(text: string, zone: Zone): Find[] {
+    const shapes = findShapes(text).filter((find) => zone !== 'handle' || find.rule !== 'jwt');
+    const known = this.#known.find(text).filter((find) => zone === 'data' || !PLAIN_WORD.test(find.secret));
+    return shapes.concat(this.#findCustom(text), known, zone === 'data' ? findInText(text) : []);
+  }
+
+  #findCustom(text: string): Find[] {
+    return (this.#options.rules ?? []).flatMap(({ name, pattern }) =>
+      [...text.matchAll(pattern)].flatMap(({ 0: whole, 1: secret = whole, index }) =>
+        secret ? [findAt(name, index + whole.lastIndexOf(secret), secret)] : [],
+      ),
+    );
+  }
+
+  /** Text in UTF-16 cannot be masked in place, so it is withheld if it holds a secret. */
+  #refuseWideSecrets(text: string): void {
+    const narrow = text.replaceAll('\0', '');
+    const isHidden = ({ secret }: Find): boolean => !text.includes(secret);
+    if (this.#scanText(narrow, 'data').slice(0, 100).some(isHidden)) throw new ScanLimit();
+  }
+
+  #learnAll(finds: readonly Find[]): boolean {
+    let hasLearnt = false;
+    for (const { secret, rule, implies } of finds) {
+      hasLearnt = this.#known.add(secret, rule) || hasLearnt;
+      if (implies) hasLearnt = this.#known.add(implies, rule) || hasLearnt;
+    }
+    return hasLearnt;
+  }
+}
+
+/** Sorted, widest first. Leaving placeholders alone makes redacting twice the same as once. */
+function outsidePlaceholders(finds: Find[], text: string): Find[] {
+  const placeholders = finds.length > 0 ? placeholdersIn(text) : [];
+  let next = 0;
+  return finds
+    .sort((a, b) => a.start - b.start || b.end - a.end)
+    .filter(({ start, end }) => {
+      while ((placeholders[next]?.end ?? Number.POSITIVE_INFINITY) <= start) next++;
+      return end > start && end <= (placeholders[next]?.start ?? end);
+    });
+}
+
+/** A RangeError is the engine's own limit on a string, an array or a pattern's stack. */
+function isScanFailure(error: unknown): boolean {
+  return error instanceof ScanLimit || error instanceof RangeError;
+}

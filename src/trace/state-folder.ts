@@ -1,0 +1,112 @@
+import { randomBytes } from 'node:crypto';
+import { linkSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import type { TraceEvent } from './event.ts';
+import { Recorder } from './recording/recorder.ts';
+import type { KeySource } from './redaction/placeholder.ts';
+import type { Sink } from './sink.ts';
+
+export interface StateLimits {
+  readonly files: number;
+  readonly totalBytes: number;
+  readonly fileBytes: number;
+}
+
+export const STATE_LIMITS: StateLimits = { files: 100, totalBytes: 512 * 2 ** 20, fileBytes: 128 * 2 ** 20 };
+
+const KEY_BYTES = 32;
+
+/** The per-user folder: recordings that nobody named, and the key that hides short secrets. */
+export class StateFolder {
+  readonly path: string;
+  readonly #limits: StateLimits;
+  #key: Uint8Array | undefined;
+
+  constructor(path: string, limits = STATE_LIMITS) {
+    this.path = path;
+    this.#limits = limits;
+  }
+
+  readonly redactionKey: KeySource = () => {
+    this.#key ??= this.#loadKey();
+    return this.#key;
+  };
+
+  /** Newest first. */
+  recordings(): { path: string; size: number }[] {
+    const folder = join(this.path, 'recordings');
+    const names = statSync(folder, { throwIfNoEntry: false }) ? readdirSync(folder) : [];
+    return names
+      .filter((name) => name.endsWith('.jsonl'))
+      .flatMap((name) => {
+        const path = join(folder, name);
+        const stats = statSync(path, { throwIfNoEntry: false });
+        return stats ? [{ path, size: stats.size, changedAt: stats.mtimeMs }] : [];
+      })
+      .sort((a, b) => b.changedAt - a.changedAt || (a.path < b.path ? 1 : -1));
+  }
+
+  /** A sink that goes on in a new file when one is full, so that a tap that runs for weeks stays within bounds. */
+  startRecording(date: () => Date): Sink & { readonly path: string } {
+    let recorder = this.#newRecorder(date());
+    const opened = new Map<string, TraceEvent>();
+    return {
+      path: recorder.path,
+      write(event) {
+        if (event.kind === 'open') opened.set(event.conn, event);
+        if (event.kind === 'close') opened.delete(event.conn);
+        recorder.write(event);
+      },
+      flush: () => {
+        recorder.flush();
+        if (recorder.bytesWritten < this.#limits.fileBytes) return;
+        const full = recorder;
+        recorder = this.#newRecorder(date());
+        full.close();
+        for (const event of opened.values()) {
+          recorder.write(event);
+          recorder.write({ t: event.t, conn: event.conn, kind: 'gap', reason: 'continued' });
+        }
+      },
+    };
+  }
+
+  #newRecorder(date: Date): Recorder {
+    const { files, totalBytes, fileBytes } = this.#limits;
+    mkdirSync(join(this.path, 'recordings'), { recursive: true, mode: 0o700 });
+    let total = fileBytes;
+    for (const [index, { path, size }] of this.recordings().entries()) {
+      total += size;
+      if (index >= files - 1 || (index > 0 && total > totalBytes)) rmSync(path, { force: true });
+    }
+    const name = `${date.toISOString().replace(/[:.]/g, '-')}-${Math.random().toString(36).slice(2, 6)}.jsonl`;
+    return new Recorder(join(this.path, 'recordings', name));
+  }
+
+  #loadKey(): Uint8Array {
+    const path = join(this.path, 'redaction.key');
+    const fresh = randomBytes(KEY_BYTES);
+    try {
+      if (!statSync(path, { throwIfNoEntry: false })) this.#publishKey(path, fresh);
+      const stored = readFileSync(path);
+      return stored.length === KEY_BYTES ? stored : fresh;
+    } catch {
+      // Without a writable folder, short secrets are still hidden; their hashes just differ between runs.
+      return fresh;
+    }
+  }
+
+  /** A link either appears whole or fails, so launches that race end up with the same key. */
+  #publishKey(path: string, key: Buffer): void {
+    const draft = `${path}.${randomBytes(4).toString('hex')}`;
+    mkdirSync(this.path, { recursive: true, mode: 0o700 });
+    writeFileSync(draft, key, { mode: 0o600 });
+    try {
+      linkSync(draft, path);
+    } catch {
+      // Another launch was first, and its key is the one to read.
+    } finally {
+      rmSync(draft);
+    }
+  }
+}
