@@ -1,0 +1,27 @@
+import { GrantRefused } from './as-client.ts';
+import type { Context } from './context.ts';
+import type { SavedLogin } from './saved-login.ts';
+import { redeemRefreshToken } from './token-endpoint.ts';
+
+/** Replaces the access token `stale`. The login that results has no tokens if the issuer refused. */
+export function refresh(context: Context, stale: string): Promise<SavedLogin | undefined> {
+  const { store } = context;
+  // A rotating token is good for one use, so it is read, spent and replaced under one lock.
+  return store.locked(async () => {
+    const login = context.adopt(store.read());
+    if (!login?.tokens?.refresh || login.tokens.access !== stale) return login;
+    const tokens = await redeemRefreshToken(context, login, login.tokens.refresh).catch((error) => {
+      if (error instanceof GrantRefused) return error;
+      throw error;
+    });
+    const isRefused = tokens instanceof GrantRefused;
+    if (isRefused && tokens.isClientRefused && login.client.source === 'dynamic') {
+      // The issuer has forgotten the registration, and its login page would never redirect back.
+      store.remove();
+      return undefined;
+    }
+    const next = { ...login, tokens: isRefused ? undefined : tokens };
+    await store.write(next);
+    return next;
+  });
+}
