@@ -1,6 +1,10 @@
 import { randomUUID } from 'node:crypto';
+import { once } from 'node:events';
+import http from 'node:http';
+import https from 'node:https';
 import { isIP } from 'node:net';
 import { generate } from 'selfsigned';
+import { onTestFinished } from 'vitest';
 
 const DAY = 24 * 3600 * 1000;
 const KEYS = { keyType: 'ec', algorithm: 'sha256' };
@@ -28,4 +32,19 @@ export async function certificate({ ca, names = ['localhost', '127.0.0.1'], expi
     extensions: [{ name: 'subjectAltName', altNames }],
   });
   return { key: made.private, cert: made.cert };
+}
+
+/** Serves on a free loopback port until the running test ends, over TLS if given a certificate. */
+export async function serveOnLoopback(handler, tls) {
+  const server = tls ? https.createServer(tls, handler) : http.createServer(handler);
+  const sockets = new Set();
+  server.on('connection', (socket) => sockets.add(socket));
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  const stop = () => {
+    server.close();
+    for (const socket of sockets) socket.destroy();
+  };
+  onTestFinished(stop);
+  const { port } = server.address();
+  return { server, sockets, stop, port, origin: `${tls ? 'https' : 'http'}://127.0.0.1:${port}` };
 }

@@ -43,6 +43,11 @@ export class TunnelAgent extends Agent {
     request.once('close', () => signal.removeEventListener('abort', cancel));
   }
 
+  /** The inherited answer is a guess from the call stack, which files one connection under two names. */
+  override isSecureEndpoint(): boolean {
+    return this.protocol === 'https:';
+  }
+
   override async connect(request: ClientRequest, options: AgentConnectOpts): Promise<Socket> {
     const { host = '', port } = options;
     const handshake = new AbortController();
@@ -52,7 +57,7 @@ export class TunnelAgent extends Agent {
     try {
       const socket = await this.#tunnel(request, { host, port, secureEndpoint: false }, handshake.signal);
       socket.setNoDelay(true);
-      if (this.protocol !== 'https:') return socket;
+      if (!this.isSecureEndpoint()) return socket;
       // The libraries' own TLS step drops the host, and would check an IP address against the wrong name.
       const servername = isIP(host) ? undefined : host;
       return connectTls({ socket, host, servername, secureContext: this.#secureContext });
