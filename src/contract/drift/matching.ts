@@ -1,0 +1,66 @@
+import { type JsonObject, without } from '../../base/json.ts';
+import { canonicalJson, sameJson } from '../../base/json-write.ts';
+import { joinText, msg, type Text } from '../../base/text.ts';
+import type { Contract, Listing } from '../contract.ts';
+import { entryKey, type ListName } from '../listings.ts';
+import type { Kept } from './pair.ts';
+
+/** The entries that only one side lists. */
+export interface Unmatched {
+  readonly entries: ReadonlyMap<string, JsonObject>;
+  /** Why the other side may have them all the same. */
+  readonly doubt?: Text | undefined;
+}
+
+export interface Matching {
+  readonly removed: Unmatched;
+  readonly added: Unmatched;
+  /** Without the members that either side's source does not store. */
+  readonly changed: readonly Kept[];
+}
+
+export function matchListings(list: ListName, before: Contract, after: Contract): Matching | undefined {
+  const [oldListing, newListing] = [before[list], after[list]];
+  if (!oldListing || !newListing) return undefined;
+  const unknown = list === 'tools' ? unknownToolFields(before, after) : [];
+  const old = index(list, oldListing, unknown);
+  const current = index(list, newListing, unknown);
+  const missingFrom = (other: ReadonlyMap<string, JsonObject>, entries: typeof other): typeof other =>
+    new Map([...entries].filter(([key]) => !other.has(key)));
+  return {
+    removed: { entries: missingFrom(current, old), doubt: doubtAbout(list, after, before) },
+    added: { entries: missingFrom(old, current), doubt: doubtAbout(list, before, after) },
+    changed: [...old].flatMap(([key, entry]) => {
+      const successor = current.get(key);
+      return successor && !sameJson(entry, successor) ? { key, before: entry, after: successor } : [];
+    }),
+  };
+}
+
+export function unknownToolFields(before: Contract, after: Contract): string[] {
+  return [...(before.unknownToolFields ?? []), ...(after.unknownToolFields ?? [])];
+}
+
+function index(list: ListName, { items }: Listing, unknown: readonly string[]): Map<string, JsonObject> {
+  const entries = new Map<string, JsonObject>();
+  // Of two entries with one name the same must count on both sides, in whichever order they are listed.
+  const precedes = (a: JsonObject, b: JsonObject | undefined): boolean =>
+    !b || canonicalJson(a) < canonicalJson(b);
+  for (const item of items) {
+    const key = entryKey(list, item);
+    const entry = unknown.length > 0 ? without(item, ...unknown) : item;
+    if (key !== undefined && precedes(entry, entries.get(key))) entries.set(key, entry);
+  }
+  return entries;
+}
+
+/** Why an entry that `other` lists may be absent from `contract` although the server has it. */
+function doubtAbout(list: ListName, contract: Contract, other: Contract): Text | undefined {
+  if (!contract[list]?.complete) return msg`One side's list is incomplete, so what it lacks is unknown.`;
+  const declared = contract.clientCapabilities;
+  const lacking = other.clientCapabilities?.filter(
+    (capability) => declared && !declared.includes(capability),
+  );
+  if (list !== 'tools' || !lacking?.length) return undefined;
+  return msg`One side was listed to a client without ${joinText(lacking)}, and some servers hide tools from such a client.`;
+}

@@ -1,0 +1,55 @@
+import type { Json, JsonObject } from '../../base/json.ts';
+import type { Finding } from '../../report/report.ts';
+import type { Contract } from '../contract.ts';
+import type { ListName } from '../listings.ts';
+import { type Matching, matchListings } from './matching.ts';
+import { type SchemaChange, schemaChanges } from './schema-changes.ts';
+
+export interface RecordedCall {
+  readonly tool: string;
+  readonly arguments?: Json | undefined;
+  /** Its place, as it should be shown: `session.jsonl:12`. */
+  readonly where: string;
+}
+
+export interface Sides<T> {
+  readonly before: T;
+  readonly after: T;
+}
+
+/** What some rules need beyond the contracts. Without it they are skipped. */
+export interface DriftExtras {
+  readonly usage?: readonly RecordedCall[] | undefined;
+  /** For each tool, the milliseconds that its calls took. */
+  readonly latencies?: Sides<ReadonlyMap<string, readonly number[]>> | undefined;
+  readonly safetyFindings?: Sides<readonly Finding[]> | undefined;
+}
+
+/** One tool, prompt, resource or template that both contracts have. */
+export interface Kept extends Sides<JsonObject> {
+  readonly key: string;
+}
+
+/** The subject of the drift rules. */
+export interface ContractPair extends Sides<Contract>, DriftExtras {
+  /** Absent for a list that one side does not hold. */
+  readonly lists: Readonly<Record<ListName, Matching | undefined>>;
+  readonly schemaChanges: readonly SchemaChange[];
+}
+
+/** Does the comparing once, so that the rules only have to pick what is theirs. */
+export async function pairContracts(
+  before: Contract,
+  after: Contract,
+  extras: DriftExtras = {},
+): Promise<ContractPair> {
+  const lists = {
+    tools: matchListings('tools', before, after),
+    prompts: matchListings('prompts', before, after),
+    resources: matchListings('resources', before, after),
+    resourceTemplates: matchListings('resourceTemplates', before, after),
+  };
+  const changes: SchemaChange[][] = [];
+  for (const tool of lists.tools?.changed ?? []) changes.push(await schemaChanges(tool));
+  return { ...extras, before, after, lists, schemaChanges: changes.flat() };
+}

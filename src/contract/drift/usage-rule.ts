@@ -1,0 +1,118 @@
+import type { Json } from '../../base/json.ts';
+import { sameJson } from '../../base/json-write.ts';
+import { english, msg, plural, type Text } from '../../base/text.ts';
+import type { Judgement, Observation, Rule } from '../../report/rule.ts';
+import { pathText, reaches, type Step } from '../schema/compare/path.ts';
+import { compileValidator } from '../validator.ts';
+import { notHeld } from './judges.ts';
+import type { ContractPair, Kept, RecordedCall } from './pair.ts';
+import { schemaOf } from './schema-changes.ts';
+import { taskSupportOf } from './tool-rules.ts';
+
+const MOST_PLACES = 10;
+
+interface Breakage {
+  readonly cause: Text;
+  readonly isSure: boolean;
+}
+
+type Check = (args: Json) => Breakage | undefined;
+
+const sure = (cause: Text): Breakage => ({ cause, isSure: true });
+
+export const usageRule: Rule<ContractPair> = {
+  id: 'drift.usage-broken',
+  title: msg`Recorded calls would break`,
+  explanation: msg`These calls were really made, were valid then, and would now be rejected or have an argument ignored.`,
+  severity: 'error',
+  judge: judgeUsage,
+};
+
+async function judgeUsage(pair: ContractPair): Promise<Judgement> {
+  const { usage, lists } = pair;
+  if (!usage) return { skipped: msg`No recorded calls were given.` };
+  if (!lists.tools) return notHeld('tools');
+  const { removed, changed } = lists.tools;
+  const kept = new Map(changed.map((tool) => [tool.key, tool]));
+  const removals = groupBy(
+    pair.schemaChanges.filter(({ rule }) => rule === 'drift.input-removed'),
+    ({ observation }) => observation.subject,
+  );
+
+  const observations: Observation[] = [];
+  for (const [name, calls] of groupBy(usage, ({ tool }) => tool)) {
+    const tool = kept.get(name);
+    if (tool)
+      observations.push(
+        ...report(
+          name,
+          calls,
+          await checkFor(
+            tool,
+            (removals.get(name) ?? []).map(({ path }) => path),
+          ),
+        ),
+      );
+    else if (removed.entries.has(name) && !removed.doubt)
+      observations.push(...report(name, calls, () => sure(msg`the tool was removed`)));
+  }
+  return observations;
+}
+
+async function checkFor(tool: Kept, removedPaths: readonly (readonly Step[])[]): Promise<Check> {
+  if (taskSupportOf(tool.after) === 'required' && taskSupportOf(tool.before) === 'forbidden')
+    return () => sure(msg`the tool must now be called as a task`);
+  const [old, current] = [
+    schemaOf(tool.before, 'inputSchema') ?? {},
+    schemaOf(tool.after, 'inputSchema') ?? {},
+  ];
+  if (sameJson(old, current)) return () => undefined;
+  const [before, after] = [await compileValidator(old), await compileValidator(current)];
+  return (args) => {
+    const was = before(args);
+    if (was.status === 'invalid') return undefined;
+    const removed = removedPaths.find((path) => reaches(args, path));
+    if (removed) return sure(msg`the argument ${pathText(removed)} was removed`);
+    const now = after(args);
+    if (now.status === 'valid') return undefined;
+    if (now.status === 'unchecked') return { cause: now.reason, isSure: false };
+    if (was.status === 'unchecked') return { cause: was.reason, isSure: false };
+    return sure(msg`the new schema rejects ${now.pointer || '/'} (${now.reason})`);
+  };
+}
+
+/** One observation for each cause. */
+function report(tool: string, calls: readonly RecordedCall[], check: Check): Observation[] {
+  const broken = calls.flatMap((call) => {
+    const breakage = check(call.arguments ?? {});
+    return breakage ? { ...breakage, where: call.where } : [];
+  });
+  return [...groupBy(broken, ({ cause }) => english(cause)).values()].map((group): Observation => {
+    const [{ cause, isSure }] = group;
+    const places = group.slice(0, MOST_PLACES).map(({ where }) => where);
+    const evidence = [...places, ...(group.length > MOST_PLACES ? ['…'] : [])].join('\n');
+    const share = plural(
+      calls.length,
+      msg`The recorded call`,
+      msg`${group.length} of ${calls.length} recorded calls`,
+    );
+    return isSure
+      ? { subject: tool, message: msg`${share} would break: ${cause}.`, evidence }
+      : {
+          subject: tool,
+          message: msg`${share} could not be checked. ${cause}`,
+          evidence,
+          severity: 'warning',
+        };
+  });
+}
+
+function groupBy<T>(items: readonly T[], keyOf: (item: T) => string): Map<string, [T, ...T[]]> {
+  const groups = new Map<string, [T, ...T[]]>();
+  for (const item of items) {
+    const group = groups.get(keyOf(item));
+    if (group) group.push(item);
+    else groups.set(keyOf(item), [item]);
+  }
+  return groups;
+}

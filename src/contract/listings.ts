@@ -1,0 +1,12 @@
+import { asString, at, type JsonObject } from '../base/json.ts';
+
+/** For each list in a contract, the member that identifies an entry. */
+const KEYS = { tools: 'name', prompts: 'name', resources: 'uri', resourceTemplates: 'uriTemplate' } as const;
+
+export type ListName = keyof typeof KEYS;
+
+export const LIST_NAMES: readonly ListName[] = ['tools', 'prompts', 'resources', 'resourceTemplates'];
+
+export function entryKey(list: ListName, entry: JsonObject): string | undefined {
+  return asString(at(entry, KEYS[list]));
+}

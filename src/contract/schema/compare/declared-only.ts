@@ -1,0 +1,46 @@
+import { memberTerm, namesIn } from '../model/members.ts';
+import type { ObjectShape, OpenShape, Shape } from '../model/shape.ts';
+import { shapesOf } from '../model/shapes-of.ts';
+import { allOf, NOTHING, not, type Term } from '../model/term.ts';
+import { otherNames } from '../read/read-containers.ts';
+import { acceptsAnything, type Site } from './site.ts';
+
+/**
+ * The objects of a shape that callers really send: those made of members that the schema describes.
+ * Without this, declaring any new optional member would narrow an open object.
+ */
+export function declaredOnly(site: Site, shape: OpenShape, withSiblings = true): OpenShape {
+  if (shape.kind !== 'object' || !shape.declared) return shape;
+  const own = namesIn(shape);
+  const borrowed = new Map<string, Term>();
+  for (const sibling of withSiblings ? objectsAmong(shapesOf(site.from)) : []) {
+    for (const name of namesIn(sibling)) {
+      if (!own.has(name))
+        borrowed.set(name, either(borrowed.get(name) ?? NOTHING, memberTerm(sibling, name)));
+    }
+  }
+  const names = [...own, ...borrowed.keys(), ...(withSiblings ? namesInExclusions(shape) : [])];
+  const described = shape.rules.filter(({ value }) => !acceptsAnything(site.solver, value));
+  const closing = {
+    keys: otherNames(
+      names,
+      described.map(({ keys }) => keys),
+    ),
+    value: NOTHING,
+  };
+  return {
+    ...shape,
+    properties: new Map([...shape.properties, ...borrowed]),
+    rules: [...shape.rules, closing],
+  };
+}
+
+const either = (a: Term, b: Term): Term => not(allOf(not(a), not(b)));
+
+function objectsAmong(shapes: readonly Shape[]): ObjectShape[] {
+  return shapes.filter((shape) => shape.kind === 'object');
+}
+
+function namesInExclusions(shape: ObjectShape): string[] {
+  return objectsAmong(shape.excluded).flatMap((other) => [...namesIn(other), ...namesInExclusions(other)]);
+}

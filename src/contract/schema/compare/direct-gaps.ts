@@ -1,0 +1,61 @@
+import { intersect } from '../model/intersect.ts';
+import { itemTerm, withItem } from '../model/members.ts';
+import type { ArrayShape, OpenShape } from '../model/shape.ts';
+import type { Term } from '../model/term.ts';
+import { exampleOf } from '../solve/solution.ts';
+import { violations } from '../solve/violations.ts';
+import { declaredOnly } from './declared-only.ts';
+import type { Gap } from './gap.ts';
+import { innerGaps } from './inner-gaps.ts';
+import { objectGaps } from './object-gaps.ts';
+import { ANY_ITEM } from './path.ts';
+import { examplePhrase, violationPhrase } from './phrases.ts';
+import { gapAt, type Site } from './site.ts';
+
+/** The gaps of one shape against one other of its kind. */
+export function directGaps(site: Site, shape: OpenShape, target: OpenShape): Gap[] {
+  const gaps = [...keywordGaps(site, shape, target), ...exclusionGaps(site, shape, target)];
+  if (shape.kind === 'object' && target.kind === 'object')
+    return [...objectGaps(site, shape, target), ...gaps];
+  return shape.kind === 'array' && target.kind === 'array'
+    ? [...itemGaps(site, shape, target), ...gaps]
+    : gaps;
+}
+
+function keywordGaps(site: Site, shape: OpenShape, target: OpenShape): Gap[] {
+  return violations(shape, { ...target, excluded: [] })
+    .filter(({ fault }) => fault !== 'inside' && fault !== 'missing')
+    .flatMap((violation) => {
+      const solution = site.solver.solveAny([violation.shape]);
+      return gapAt(site, 'values', solution, violationPhrase(shape, violation, exampleOf(solution)));
+    });
+}
+
+/** What `not`, `oneOf`, `if` and the dependencies take away. */
+function exclusionGaps(site: Site, shape: OpenShape, target: OpenShape): Gap[] {
+  if (target.excluded.length === 0) return [];
+  const sent = declaredOnly(site, shape);
+  return target.excluded.flatMap((excluded) => {
+    const solution = site.solver.solveAny(intersect(sent, excluded));
+    return gapAt(site, 'values', solution, examplePhrase(shape, exampleOf(solution)));
+  });
+}
+
+function itemGaps(site: Site, shape: ArrayShape, target: ArrayShape): Gap[] {
+  const rest = Math.max(shape.prefix.length, target.prefix.length);
+  // Items beyond the target's greatest length are a gap in length already.
+  const count = Math.min(rest + 1, shape.max, target.max);
+  return Array.from({ length: count }, (_, index) => index).flatMap((index) =>
+    innerGaps(site, shape, {
+      step: index < rest ? index : ANY_ITEM,
+      from: itemTerm(shape, index),
+      to: itemTerm(target, index),
+      holding: (term) => withItem(shape, index, term),
+      anywhere: index < rest ? undefined : (term) => withSomeItem(shape, rest, term),
+    }),
+  );
+}
+
+function withSomeItem(shape: ArrayShape, from: number, term: Term): ArrayShape {
+  return { ...shape, tallies: [...shape.tallies, { term, from, min: 1, max: Number.POSITIVE_INFINITY }] };
+}

@@ -1,0 +1,42 @@
+import { termOfValues } from '../model/complement.ts';
+import type { OpenShape } from '../model/shape.ts';
+import { ANYTHING, not, type Term } from '../model/term.ts';
+import { exampleOf, type Solution } from '../solve/solution.ts';
+import { type Gap, isAboutDeclaration } from './gap.ts';
+import type { Step } from './path.ts';
+import { pointerOf, presumed, type Site } from './site.ts';
+
+/** One member or item of a container, in both schemas. */
+export interface Slot {
+  readonly step: Step;
+  readonly from: Term;
+  readonly to: Term;
+  /** The containers that have a value of `term` in this slot. */
+  holding(term: Term): OpenShape;
+  /** The same for any of the slots that this one stands for. */
+  readonly anywhere?: ((term: Term) => OpenShape) | undefined;
+}
+
+/** The gaps inside a slot, each with its example wrapped in a container that is valid all round. */
+export function innerGaps(site: Site, shape: OpenShape, slot: Slot): Gap[] {
+  const { solver } = site;
+  return site.descend(slot.from, slot.to).flatMap((gap) => {
+    let solution: Solution = 'empty';
+    if (gap.example !== undefined) solution = solver.solveAny([slot.holding(termOfValues([gap.example]))]);
+    let example = exampleOf(solution);
+    if (solution === 'empty') {
+      // The container may refuse this example and still hold another value that shows the gap.
+      const isRefusal = gap.example !== undefined && !isAboutDeclaration(gap);
+      solution = solver.solveAny([(slot.anywhere ?? slot.holding)(isRefusal ? not(slot.to) : ANYTHING)]);
+      example = isRefusal ? exampleOf(solution) : undefined;
+    }
+    if (solution === 'empty') return [];
+    return {
+      ...gap,
+      path: [slot.step, ...gap.path],
+      pointers: [gap.pointers[0] ?? pointerOf(site.from), gap.pointers[1] ?? pointerOf(site.to)],
+      isSure: gap.isSure && (isAboutDeclaration(gap) || presumed(solution, shape) !== 'unknown'),
+      example,
+    };
+  });
+}

@@ -1,0 +1,110 @@
+import { shapeAccepts } from './accepts.ts';
+import { leastCommonMultiple, tighter } from './decimal.ts';
+import { MOST_SHAPES, TooComplex } from './limits.ts';
+import { itemTerm } from './members.ts';
+import {
+  type ArrayShape,
+  type NumberShape,
+  type ObjectShape,
+  type OpenShape,
+  type Shape,
+  type Size,
+  type StringShape,
+  UNIVERSE,
+  type ValuesShape,
+} from './shape.ts';
+import { ANYTHING, allOf } from './term.ts';
+
+const merged = <T>(a: Iterable<T>, b: Iterable<T>): T[] => [...new Set([...a, ...b])];
+const commonSize = (a: Size, b: Size): Size => ({ min: Math.max(a.min, b.min), max: Math.min(a.max, b.max) });
+
+export function intersectUnions(left: readonly Shape[], right: readonly Shape[]): readonly Shape[] {
+  if (left === UNIVERSE || left === right) return right;
+  if (right === UNIVERSE) return left;
+  const shapes = new Set<Shape>();
+  for (const a of left) {
+    for (const b of right) for (const shape of intersect(a, b)) shapes.add(shape);
+    if (shapes.size > MOST_SHAPES) throw new TooComplex();
+  }
+  return [...shapes];
+}
+
+export function intersect(a: Shape, b: Shape): Shape[] {
+  if (a === b) return [a];
+  if (a.kind === 'values') return valuesWithin(a, b);
+  if (b.kind === 'values') return valuesWithin(b, a);
+  if (a.kind !== b.kind) return [];
+  if (UNIVERSE.includes(a)) return [b];
+  if (UNIVERSE.includes(b)) return [a];
+  const shape = combine(a, b);
+  if (!shape) return [];
+  return [
+    { ...shape, excluded: merged(a.excluded, b.excluded), mysteries: merged(a.mysteries, b.mysteries) },
+  ];
+}
+
+function valuesWithin(finite: ValuesShape, other: Shape): Shape[] {
+  const judged = [...finite.values].map((entry) => ({ entry, answer: shapeAccepts(other, entry[1]) }));
+  return [true, undefined].flatMap((wanted) => {
+    const values = new Map(judged.filter(({ answer }) => answer === wanted).map(({ entry }) => entry));
+    const mysteries = wanted ? finite.mysteries : [...finite.mysteries, Symbol()];
+    return values.size > 0 ? [{ ...finite, values, mysteries }] : [];
+  });
+}
+
+function combine(a: OpenShape, b: OpenShape): OpenShape | undefined {
+  if (a.kind === 'number' && b.kind === 'number') return combineNumbers(a, b);
+  if (a.kind === 'string' && b.kind === 'string') return combineStrings(a, b);
+  if (a.kind === 'array' && b.kind === 'array') return combineArrays(a, b);
+  return a.kind === 'object' && b.kind === 'object' ? combineObjects(a, b) : undefined;
+}
+
+function combineNumbers(a: NumberShape, b: NumberShape): NumberShape {
+  return {
+    ...a,
+    lower: tighter(a.lower, b.lower, 1),
+    upper: tighter(a.upper, b.upper, -1),
+    step: a.step && b.step ? leastCommonMultiple(a.step, b.step) : (a.step ?? b.step),
+    notSteps: merged(a.notSteps, b.notSteps),
+    except: merged(a.except, b.except),
+  };
+}
+
+function combineStrings(a: StringShape, b: StringShape): StringShape {
+  return {
+    ...a,
+    ...commonSize(a, b),
+    tests: merged(a.tests, b.tests),
+    except: merged(a.except, b.except),
+    hints: merged(a.hints, b.hints),
+  };
+}
+
+function combineArrays(a: ArrayShape, b: ArrayShape): ArrayShape {
+  const length = Math.max(a.prefix.length, b.prefix.length);
+  return {
+    ...a,
+    ...commonSize(a, b),
+    prefix: Array.from({ length }, (_, index) => allOf(itemTerm(a, index), itemTerm(b, index))),
+    rest: a.rest && b.rest ? allOf(a.rest, b.rest) : (a.rest ?? b.rest),
+    tallies: merged(a.tallies, b.tallies),
+    unique: a.unique || b.unique,
+    repeats: a.repeats || b.repeats,
+  };
+}
+
+function combineObjects(a: ObjectShape, b: ObjectShape): ObjectShape {
+  const properties = new Map(a.properties);
+  for (const [name, term] of b.properties)
+    properties.set(name, allOf(properties.get(name) ?? ANYTHING, term));
+  return {
+    ...a,
+    ...commonSize(a, b),
+    properties,
+    required: new Set(merged(a.required, b.required)),
+    rules: merged(a.rules, b.rules),
+    demands: merged(a.demands, b.demands),
+    declared: a.declared && b.declared ? new Set(merged(a.declared, b.declared)) : (a.declared ?? b.declared),
+    evaluated: merged(a.evaluated, b.evaluated),
+  };
+}

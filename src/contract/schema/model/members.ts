@@ -1,0 +1,37 @@
+import { accepts } from './accepts.ts';
+import { TooComplex } from './limits.ts';
+import type { ArrayShape, ObjectShape } from './shape.ts';
+import { ANYTHING, allOf, type Term } from './term.ts';
+
+/** What the member `name` of such an object may be. */
+export function memberTerm(shape: ObjectShape, name: string): Term {
+  const rules = shape.rules.filter(({ keys }) => {
+    const applies = accepts(keys, name);
+    if (applies === undefined) throw new TooComplex();
+    return applies;
+  });
+  return allOf(shape.properties.get(name) ?? ANYTHING, ...rules.map(({ value }) => value));
+}
+
+export function itemTerm(shape: ArrayShape, index: number): Term {
+  return shape.prefix[index] ?? shape.rest ?? ANYTHING;
+}
+
+/** The names that a shape speaks of one by one. */
+export function namesIn(shape: ObjectShape): Set<string> {
+  return new Set([...(shape.declared ?? []), ...shape.properties.keys(), ...shape.required]);
+}
+
+/** Those objects that have the member `name`, with a value in `term`. */
+export function withMember(shape: ObjectShape, name: string, term: Term): ObjectShape {
+  const properties = new Map(shape.properties).set(name, allOf(shape.properties.get(name) ?? ANYTHING, term));
+  return { ...shape, properties, required: new Set(shape.required).add(name) };
+}
+
+/** Those arrays that have an item at `index`, with a value in `term`. */
+export function withItem(shape: ArrayShape, index: number, term: Term): ArrayShape {
+  const prefix = Array.from({ length: Math.max(shape.prefix.length, index + 1) }, (_, at) =>
+    at === index ? allOf(itemTerm(shape, at), term) : itemTerm(shape, at),
+  );
+  return { ...shape, prefix, min: Math.max(shape.min, index + 1) };
+}

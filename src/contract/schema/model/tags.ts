@@ -1,0 +1,31 @@
+import { isOverload } from './limits.ts';
+import type { Shape } from './shape.ts';
+import { shapesOf } from './shapes-of.ts';
+import type { Term } from './term.ts';
+
+/** Whether a discriminating member, such as `kind`, shows at a glance that no object has both shapes. */
+export function tagsClash(a: Shape, b: Shape): boolean {
+  if (a.kind !== 'object' || b.kind !== 'object') return false;
+  return [...a.required, ...b.required].some((name) =>
+    differ(a.properties.get(name), b.properties.get(name)),
+  );
+}
+
+/** Whether both terms are finite sets with nothing in common. */
+export function differ(a: Term | undefined, b: Term | undefined): boolean {
+  const left = a && finiteValues(a);
+  const right = left && b && finiteValues(b);
+  return !!left && !!right && !left.some((text) => right.includes(text));
+}
+
+function finiteValues(term: Term): string[] | undefined {
+  try {
+    const shapes = shapesOf(term);
+    return shapes.every((shape) => shape.kind === 'values')
+      ? shapes.flatMap(({ values }) => [...values.keys()])
+      : undefined;
+  } catch (error) {
+    if (isOverload(error)) return undefined;
+    throw error;
+  }
+}

@@ -1,0 +1,101 @@
+import { CharSet, type Concatenation, type Element, JS, NFA, type NoParent } from 'refa';
+
+const LAST_CHARACTER = 0x10ffff;
+/** Two characters beyond Unicode stand for the anchors `^` and `$`. */
+export const START = LAST_CHARACTER + 1;
+export const END = LAST_CHARACTER + 2;
+export const ALL_CHARACTERS: CharSet = CharSet.all(LAST_CHARACTER).resize(END);
+
+const MOST_NODES = 10_000;
+const MOST_CACHED = 2000;
+
+/** The strings that every automaton accepts, or does not if it is negated. */
+export interface Language {
+  readonly automata: readonly { readonly nfa: NFA; readonly negated: boolean }[];
+  /** False when it is larger than the pattern's, for lack of back-references, word boundaries and the like. */
+  readonly isExact: boolean;
+}
+
+type Part = NoParent<Element>;
+type Alternatives = readonly NoParent<Concatenation>[];
+
+const oneOf = (characters: CharSet): Part => ({ type: 'CharacterClass', characters });
+const sequence = (...elements: Part[]): NoParent<Concatenation> => ({ type: 'Concatenation', elements });
+const ANY_TEXT: Part = {
+  type: 'Quantifier',
+  lazy: false,
+  min: 0,
+  max: Number.POSITIVE_INFINITY,
+  alternatives: [sequence(oneOf(ALL_CHARACTERS))],
+};
+
+const cache = new Map<string, Language | undefined>();
+
+/** The strings in which a pattern finds a match; nothing if its automaton would be too large. */
+export function languageOf(pattern: RegExp): Language | undefined {
+  const key = String(pattern);
+  if (cache.size > MOST_CACHED) cache.clear();
+  if (!cache.has(key)) cache.set(key, tryTranslate(pattern));
+  return cache.get(key);
+}
+
+export function languageOfWords(words: readonly string[]): Language {
+  const characters = words.map((word) => [...word].map((character) => character.codePointAt(0) ?? 0));
+  const nfa = NFA.fromWords(characters, { maxCharacter: END }, NFA.nodeFactory);
+  return { automata: [{ nfa, negated: false }], isExact: true };
+}
+
+function tryTranslate(pattern: RegExp): Language | undefined {
+  try {
+    const options: JS.ParseOptions = { backreferences: 'unknown', simplify: false, maxNodes: MOST_NODES };
+    return translate(JS.Parser.fromLiteral(pattern).parse(options).expression.alternatives);
+  } catch {
+    return undefined;
+  }
+}
+
+/** Lookaheads right after `^`, the usual way to write "and" in a pattern, become automata of their own. */
+function translate(alternatives: Alternatives): Language {
+  const elements = [...(alternatives.length === 1 ? (alternatives[0]?.elements ?? []) : [])];
+  const automata: { nfa: NFA; negated: boolean }[] = [];
+  let isExact = true;
+  for (let next = elements[1]; anchorOf(elements[0]) === START; next = elements[1]) {
+    if (next?.type !== 'Assertion' || next.kind !== 'ahead' || anchorOf(next)) break;
+    const lookahead = automaton([], next.alternatives);
+    if (lookahead.isExact || !next.negate) automata.push({ nfa: lookahead.nfa, negated: next.negate });
+    isExact &&= lookahead.isExact;
+    elements.splice(1, 1);
+  }
+  const main = automaton([ANY_TEXT], elements.length > 0 ? [sequence(...elements)] : alternatives);
+  return { automata: [...automata, { nfa: main.nfa, negated: false }], isExact: isExact && main.isExact };
+}
+
+function automaton(before: readonly Part[], alternatives: Alternatives): { nfa: NFA; isExact: boolean } {
+  let isExact = true;
+  const convertAll = (list: Alternatives): NoParent<Concatenation>[] =>
+    list.map(({ elements }) => sequence(...elements.flatMap(convert)));
+  const convert = (part: Part): Part[] => {
+    if (part.type === 'CharacterClass') return [oneOf(part.characters.resize(END))];
+    if (part.type === 'Alternation' || part.type === 'Quantifier')
+      return [{ ...part, alternatives: convertAll(part.alternatives) }];
+    const anchor = anchorOf(part);
+    if (anchor) return [oneOf(CharSet.fromCharacter(END, anchor))];
+    isExact = false;
+    return part.type === 'Unknown' ? [ANY_TEXT] : [];
+  };
+  const whole = sequence(
+    ...before,
+    { type: 'Alternation', alternatives: convertAll(alternatives) },
+    ANY_TEXT,
+  );
+  const nfa = NFA.fromRegex(whole, { maxCharacter: END }, {}, new NFA.LimitedNodeFactory(MOST_NODES));
+  return { nfa, isExact };
+}
+
+/** The parser writes `^` as "no character before" and `$` as "no character after". */
+function anchorOf(part: Part | undefined): number | undefined {
+  if (part?.type !== 'Assertion' || !part.negate || part.alternatives.length !== 1) return undefined;
+  const [only, ...more] = part.alternatives[0]?.elements ?? [];
+  if (only?.type !== 'CharacterClass' || !only.characters.isAll || more.length > 0) return undefined;
+  return part.kind === 'behind' ? START : END;
+}

@@ -1,0 +1,87 @@
+import { shapeAccepts } from '../model/accepts.ts';
+import { DEEPEST, isOverload } from '../model/limits.ts';
+import type { Shape } from '../model/shape.ts';
+import { shapesOf } from '../model/shapes-of.ts';
+import type { Term } from '../model/term.ts';
+import { Fixpoint } from './fixpoint.ts';
+import { exampleOf, firstSolution, found, type Solution } from './solution.ts';
+import { solveArray } from './solve-array.ts';
+import { solveNumber } from './solve-number.ts';
+import { solveObject } from './solve-object.ts';
+import { solveString } from './solve-string.ts';
+import { violations } from './violations.ts';
+
+/** Case splits for one question from outside. */
+const MOST_SPLITS = 2000;
+
+/** Finds a value in a set, or proves that there is none. Where it can do neither, it says so. */
+export class Solver {
+  // Values are finite, so one that has to contain a value like itself does not exist.
+  readonly #terms = new Fixpoint<Term, Solution>('empty');
+  #depth = 0;
+  #splits = 0;
+
+  solve(term: Term): Solution {
+    return this.#terms.answer(term, () => this.#guarded(() => this.solveAny(shapesOf(term))));
+  }
+
+  solveAny(shapes: readonly Shape[]): Solution {
+    return this.#guarded(() => firstSolution(shapes, (shape) => this.#solveShape(shape)));
+  }
+
+  #guarded(work: () => Solution): Solution {
+    if (this.#depth === 0) this.#splits = 0;
+    if (this.#terms.depth > DEEPEST) return 'unknown';
+    this.#depth++;
+    try {
+      return work();
+    } catch (error) {
+      if (isOverload(error)) return 'unknown';
+      throw error;
+    } finally {
+      this.#depth--;
+    }
+  }
+
+  #solveShape(shape: Shape): Solution {
+    const solution = this.#avoidExcluded(shape, this.#solveOwn(shape));
+    return shape.mysteries.length > 0 && solution !== 'empty' ? 'unknown' : solution;
+  }
+
+  /** Splits into the ways out of one exclusion: the one with the fewest, among those that the example runs into. */
+  #avoidExcluded(shape: Shape, own: Solution): Solution {
+    if (own === 'empty' || shape.kind === 'values') return own;
+    const example = exampleOf(own);
+    const obstacles = shape.excluded.filter(
+      (other) => example === undefined || shapeAccepts(other, example) !== false,
+    );
+    if (obstacles.length === 0) return own;
+
+    let fewest: Shape[] | undefined;
+    for (const obstacle of obstacles) {
+      if (this.#splits++ > MOST_SPLITS) return 'unknown';
+      const rest = { ...shape, excluded: shape.excluded.filter((other) => other !== obstacle) };
+      const ways = violations(rest, obstacle)
+        .map((violation) => violation.shape)
+        .filter((way) => obstacles.length === 1 || this.#solveOwn(way) !== 'empty');
+      if (!fewest || ways.length < fewest.length) fewest = ways;
+      if (fewest.length < 2) break;
+    }
+    return this.solveAny(fewest ?? []);
+  }
+
+  #solveOwn(shape: Shape): Solution {
+    switch (shape.kind) {
+      case 'values':
+        return firstSolution(shape.values.values(), found);
+      case 'number':
+        return solveNumber({ ...shape, excluded: [], mysteries: [] });
+      case 'string':
+        return solveString({ ...shape, excluded: [], mysteries: [] });
+      case 'array':
+        return solveArray(this, { ...shape, excluded: [], mysteries: [] });
+      case 'object':
+        return solveObject(this, { ...shape, excluded: [], mysteries: [] });
+    }
+  }
+}
