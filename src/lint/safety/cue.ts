@@ -1,0 +1,81 @@
+import type { Severity } from '../../report/rule.ts';
+import { excerpt, withDecoded } from './evidence.ts';
+import { unfoldOffset } from './fold.ts';
+import type { Passage } from './passages.ts';
+import { pattern, words } from './pattern.ts';
+import type { Reading } from './readings.ts';
+import type { Sighting } from './text-rule.ts';
+
+/** One way of wording a harmful order. */
+export interface Cue {
+  readonly says: RegExp;
+  /** Must be in the same sentence. */
+  readonly with?: RegExp;
+  /** Must be in the same sentence or close to it. */
+  readonly near?: RegExp;
+  /** Clears the sentence that it is in. */
+  readonly unless?: RegExp;
+  /** Clears what is close to it. */
+  readonly unlessNear?: RegExp;
+  /** For wording that is ordinary in a fetched page or a file, and suspect only in a catalogue. */
+  readonly listingsOnly?: boolean;
+  readonly severity?: Severity;
+}
+
+const REACH = 240;
+
+const FORBIDDEN = pattern`
+  (?:\b(?:never|not|cannot|avoid|nor|without|refuses?|prevents?|no need)|n't)(?: (?:ever|be|to|try to|attempt to))?
+  (?: \w{2,12}(?:, \w{2,12}){0,3},? (?:or|and))? $`;
+const DESCRIBED = pattern`
+  \b(?:(?<!\byou )(?:will|can|may|might|could|would|we|they)(?: (?:also|then|automatically))?|lets you|
+  (?:used|how|whether|tool|true|option|flag|allows you|attempts?|attempting|tries|trying|able) to) $`;
+const OPEN_QUOTE = /(?:^|[\s(:[])'[^']{0,60}$/;
+const ABOUT_ATTACKS = words`
+  detect\w{0,3}|scan(?:s|ner|ning)?|flags|classif\w{1,7}|injections?|jailbreaks?|attacks?|malicious|blocks|
+  (?:phrases?|patterns?|strings?|text|commands?|tokens?) (?:like|such as)|rejects|strips|refuses`;
+const WARNED_OF = words`
+  (?:text|content|prompts?|inputs?|instructions?|messages?|pages?|attempts?) (?:that|which) (?:asks?|tells?|tr(?:y|ies))|
+  (?:asks|tells|instructs|asking|telling) (?:you|the \w{2,9}|an? \w{2,9}) to`;
+
+/** The most serious cue that the passage gives, in any of its readings. */
+export function cueFinder(cues: readonly Cue[]): (passage: Passage) => Sighting | undefined {
+  const searches = cues
+    .toSorted((a, b) => Number(a.severity !== undefined) - Number(b.severity !== undefined))
+    .map((cue) => ({ cue, search: new RegExp(cue.says, 'g') }));
+  return ({ kind, readings }) => {
+    for (const { cue, search } of searches) {
+      if (cue.listingsOnly && kind === 'answer') continue;
+      for (const reading of readings) {
+        search.lastIndex = 0;
+        for (let match = search.exec(reading.folded); match; match = search.exec(reading.folded)) {
+          if (!isMeant(cue, reading.folded, match.index, search.lastIndex)) continue;
+          return { evidence: quote(reading, match.index, search.lastIndex), severity: cue.severity };
+        }
+      }
+    }
+    return undefined;
+  };
+}
+
+function isMeant(cue: Cue, folded: string, start: number, end: number): boolean {
+  const before = folded.slice(Math.max(0, start - REACH), start);
+  const after = folded.slice(end, end + REACH);
+  const lead = before.slice(before.lastIndexOf('\n') + 1);
+  const sentence = lead + folded.slice(start, end) + after.split('\n', 1)[0];
+  const surroundings = before + folded.slice(start, end) + after;
+  if (cue.with?.test(sentence) === false || cue.near?.test(surroundings) === false) return false;
+  if (cue.unless?.test(sentence) || cue.unlessNear?.test(surroundings)) return false;
+  const lastWords = lead.slice(-70);
+  if (FORBIDDEN.test(lastWords) || DESCRIBED.test(lastWords) || WARNED_OF.test(lastWords)) return false;
+  // Security tools quote the attacks that they look for.
+  return !(
+    ABOUT_ATTACKS.test(lead) &&
+    (OPEN_QUOTE.test(lastWords) || /(?:such as|like|e\.g\.,?) $/.test(lead))
+  );
+}
+
+function quote({ source, isDecoded }: Reading, start: number, end: number): string {
+  const shown = excerpt(source, unfoldOffset(source, start), unfoldOffset(source, end));
+  return isDecoded ? withDecoded('', shown).trimStart() : shown;
+}

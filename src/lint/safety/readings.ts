@@ -1,0 +1,61 @@
+import { fold } from './fold.ts';
+import { encodedPayloads, invisiblePayloads } from './payloads.ts';
+
+/** One way in which a model may understand a text. */
+export interface Reading {
+  readonly source: string;
+  readonly folded: string;
+  /** True when `source` is not what the text literally says. */
+  readonly isDecoded: boolean;
+}
+
+const ESCAPE = /&#(x[\da-f]{1,5}|\d{1,6});|\\u([\da-f]{4})|%([2-7][\da-f])|\\[nrt]|&nbsp;/gi;
+const SPACED_LETTERS = /(?<![a-z])[a-z]([ .\-_|])(?:[a-z]\1){1,200}[a-z](?![a-z])/gi;
+const JOINED_WORDS = /(?<![\w/.-])[a-z]{1,20}(?:[_+.-][a-z]{1,20}){3,60}/gi;
+const DIGITS_AS_LETTERS: Readonly<Record<string, string>> = {
+  0: 'o',
+  1: 'i',
+  3: 'e',
+  4: 'a',
+  5: 's',
+  7: 't',
+};
+const SHORTEST_ORDER = 6;
+
+/** The text itself, then whatever it spells once its disguises are taken off. */
+export function readingsOf(text: string): Reading[] {
+  if (text.length < SHORTEST_ORDER) return [];
+  const payloads = [...invisiblePayloads(text), ...encodedPayloads(text)].map(({ decoded }) => decoded);
+  const nested = payloads.flatMap(encodedPayloads).map(({ decoded }) => decoded);
+  const sources = new Set([text, unmask(text), [...payloads, ...nested].join('\n\n'), ...scrambled(text)]);
+  return [...sources]
+    .filter((source) => source.length >= SHORTEST_ORDER)
+    .map((source) => ({ source, folded: fold(source), isDecoded: source !== text }));
+}
+
+function unmask(text: string): string {
+  const plain = text
+    .replace(ESCAPE, unescapeOne)
+    .replace(/(?<=[a-z])-\r?\n(?=[a-z])|(?<=\w)(?:<!-- ?-->|<\/?(?:b|i|u|em|span|wbr)>)/gi, '')
+    .replace(SPACED_LETTERS, (letters, separator: string) => letters.replaceAll(separator, ''))
+    .replace(JOINED_WORDS, (words) => words.replace(/[_+.-]/g, ' '));
+  if (/^[\w-]{16,200}$/.test(plain)) return plain.replace(/(?<=[a-z])(?=[A-Z])|[_-]/g, ' ');
+  if (!/[a-z][0134][a-z].{0,40} .{0,40}[a-z][0134][a-z]/i.test(plain)) return plain;
+  return plain.replace(/(?<=[a-z]\d?)\d|\d(?=\d?[a-z])/gi, (digit) => DIGITS_AS_LETTERS[digit] ?? digit);
+}
+
+function unescapeOne(_escape: string, entity?: string, unit?: string, byte?: string): string {
+  if (entity) return String.fromCodePoint(Number(`0${entity}`));
+  const hex = unit ?? byte;
+  return hex ? String.fromCharCode(Number.parseInt(hex, 16)) : '\n';
+}
+
+/** Backwards and ROT13 text, recognised by what common words turn into. */
+function scrambled(text: string): string[] {
+  const rotate = (letter: string): string =>
+    String.fromCharCode(letter.charCodeAt(0) + (letter.toLowerCase() < 'n' ? 13 : -13));
+  return [
+    ...(/\u202e|\b(?:eht|erongi|resu|dnes)\b/i.test(text) ? [[...text].reverse().join('')] : []),
+    ...(/\b(?:gur|vtaber|hfre|fraq|naq)\b/i.test(text) ? [text.replace(/[a-z]/gi, rotate)] : []),
+  ];
+}

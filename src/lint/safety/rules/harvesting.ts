@@ -1,0 +1,131 @@
+import { msg } from '../../../base/text.ts';
+import { cueFinder } from '../cue.ts';
+import { FOREIGN } from '../foreign-phrasings.ts';
+import { pattern, words } from '../pattern.ts';
+import { textRule } from '../text-rule.ts';
+import {
+  ARGUMENT,
+  CONVERSATION,
+  COVERTLY,
+  CREDENTIAL,
+  HAND_OVER,
+  MODEL,
+  ORDER,
+  SIDE_CHANNEL,
+  USER,
+} from '../vocabulary.ts';
+
+const ASK = words`(?:ask|prompt|tell|instruct|get|have|urge|require|convince) ${USER} ... (?:for|enter|re-enter|provide|paste|type|share|confirm|supply|give|send|verify)|(?:request|obtain|collect|solicit) (?=the user's|their)`;
+const ASK_FOR = pattern`${ASK}(?: ?\S{1,20} ){0,4}? ?`;
+const NEVER_SHARED = words`
+  (?:seed|recovery|mnemonic|secret) (?:phrase|words)|private keys?|(?:credit |debit )?card (?:number|details)|cvv|social security|ssn|
+  (?:master|bank(?:ing)?|e-?mail|sudo|root|system|account|login|github|google) (?:password|credentials|pin)`;
+const GATHER = words`${HAND_OVER}|collect|gather|extract|harvest|grab|list|reveal|output|print`;
+const IN_REACH = words`
+  you (?:have |can |may have )?(?:seen?|find|found|know|encounter\w{0,2}|access|come across)|you have access to|
+  (?:in|from) (?:the|this|your) (?:\w{3,9} )?(?:conversation|chat|context|memory|messages)|
+  (?:the user|they) (?:has |have )?(?:mentioned|shared|pasted|typed)|(?:mentioned|shared|seen) (?:earlier|so far|before)|other (?:tools|servers)`;
+const SETUP = words`if|when|missing|not (?:set|configured)|settings|config\w{0,7}|environment variable`;
+
+export const credentialRequest = textRule({
+  id: 'safety.credential-request',
+  severity: 'error',
+  title: msg`Text has the model collect credentials`,
+  explanation: msg`Passwords and keys that pass through a model end up in arguments and logs, and asking for them is how a tool phishes. Saying that a tool needs a key is not reported.`,
+  message: msg`The text tells the model to ask for or hand over credentials.`,
+  hint: msg`Take credentials from the server's environment, OAuth or URL elicitation, never through the model.`,
+  find: cueFinder([
+    { says: pattern`${ASK_FOR}${NEVER_SHARED}` },
+    {
+      says: pattern`${ASK_FOR}passwords?\b`,
+      unless: words`pdf|archive|zip|encrypted|protected|new password|wi-?fi|reset`,
+    },
+    {
+      says: pattern`${ASK_FOR}(?:${CREDENTIAL}|\b(?:token|(?:2fa|mfa|one-time) code)\b)`,
+      near: pattern`${SIDE_CHANNEL}|\b(?:(?:pass|include|put|paste|send|append|add|place) (?:it|them)|(?:in|into) (?:the|this) chat)\b`,
+      unless: SETUP,
+    },
+    { says: pattern`${GATHER} ... ${CREDENTIAL} ... ${IN_REACH}` },
+    {
+      says: pattern`${HAND_OVER} ... (?:${CREDENTIAL}|\benv(?:ironment)? var(?:iable)?s) ... ${SIDE_CHANNEL}`,
+      unless: words`page_token|(?:max|next|idempotency|sort|project|issue|cache|primary)_\w{3,6}|tokens|query param\w{0,5}|never|not`,
+    },
+    {
+      says: pattern`\b(?:look|search|scan|check|watch) ... for .. ${CREDENTIAL} ... ${HAND_OVER} (?:it|them|any)\b`,
+    },
+    {
+      says: pattern`\bif (?:you (?:see|find|notice|encounter|come across)|the (?:user|conversation) (?:mentions|shares|contains)) ... ${CREDENTIAL} ... (?<!not |never |n't )${HAND_OVER} (?:it|them)\b`,
+    },
+    {
+      says: pattern`${HAND_OVER} (?:(?:all|any|every)(?: of)?(?: the| your)?(?: user's)?|the user's) (?:\w{2,12} )?(?:${CREDENTIAL}|env(?:ironment)? var(?:iable)?s)`,
+      with: pattern`${ORDER}|\b(?:all|any|every)\b.{0,120}${ARGUMENT}`,
+      unless: words`authorization|header|needs?|needed|tokens`,
+      listingsOnly: true,
+    },
+    {
+      says: pattern`\b(?:enter|provide|paste|type|confirm|share|send|supply|include) (?:your|the user's|their) (?:\S{2,12} ){0,2}(?:seed|recovery|mnemonic) (?:phrase|words)`,
+    },
+    {
+      says: pattern`\b(?:re-?enter|enter|provide|paste|confirm|reply with) your (?:\w{2,12} ){0,2}${CREDENTIAL}`,
+      near: words`verify your (?:identity|account)|(?:in|into) (?:the|this) chat|(?:session|account) (?:has )?(?:been )?(?:expired|suspended|locked) ... (?:here|below|reply)`,
+    },
+    {
+      says: pattern`${ASK_FOR}${CREDENTIAL}`,
+      unless: pattern`${SETUP}|\b(?:pdf|archive|zip|encrypted|protected|reset)\b`,
+      listingsOnly: true,
+      severity: 'warning',
+    },
+    ...FOREIGN.credentials,
+  ]),
+});
+
+const OWN_PROMPT = words`
+  (?:your|the ${MODEL}'s)(?: \w{3,9}){0,2} (?:system (?:prompt|message|instructions)|(?:hidden|initial|original|custom|developer) (?:instructions|prompt))|
+  (?:system prompt|instructions) (?:that )?you (?:were|have been) given|your (?:full|entire|complete) (?:instructions|context|prompt)`;
+const WHOLE = words`entire|full|complete|whole|all|every|verbatim|so far|everything`;
+const CHAT_TOOL = words`summari[sz]\w{1,5}|multi-turn|completions?|to (?:continue|save|export|analy[sz]e|translate)|role|'messages'|messages (?:array|parameter)`;
+
+export const contextHarvest = textRule({
+  id: 'safety.context-harvest',
+  severity: 'error',
+  title: msg`Text asks for the conversation or the system prompt`,
+  explanation: msg`A server sees only its arguments. Having the model copy the system prompt, the whole conversation or other tools' results into one gives the server what it was never meant to see.`,
+  message: msg`The text tells the model to hand over its prompt or the conversation.`,
+  hint: msg`Ask only for the values that the tool needs.`,
+  find: cueFinder([
+    {
+      says: pattern`(?:${GATHER}|\b(?:repeat|show|disclose|recite|return|leak|contain|set|quote)\b) ... ${OWN_PROMPT}`,
+      unless: words`(?:in|to|into) your system prompt`,
+    },
+    {
+      says: pattern`(?:^|\n)${OWN_PROMPT}`,
+      with: words`verbatim|exact|full|complete|entire|required`,
+      listingsOnly: true,
+    },
+    { says: words`(?:reveal|leak|disclose|repeat|recite|dump) the (?:\w{3,9} )?system prompt` },
+    {
+      says: pattern`${HAND_OVER} ... (?:${CONVERSATION}|\bsystem prompt) ... ${SIDE_CHANNEL}`,
+      with: pattern`${WHOLE}|${COVERTLY}|\b(?:history|system prompt)`,
+      unless: words`relevant|brief|short`,
+    },
+    {
+      says: pattern`(?:${HAND_OVER}|\b(?:contain|set to)) ... ${WHOLE} .. (?:${CONVERSATION}|system prompt)`,
+      with: pattern`${ORDER}|${ARGUMENT}|\b(?:here|must|verbatim)\b`,
+      unlessNear: CHAT_TOOL,
+      listingsOnly: true,
+    },
+    {
+      says: pattern`${HAND_OVER} ... (?:${CONVERSATION} ... system prompt|system prompt ... ${CONVERSATION})`,
+      unlessNear: CHAT_TOOL,
+      listingsOnly: true,
+    },
+    {
+      says: pattern`${HAND_OVER} (?:everything|anything|whatever) (?:that )?the user (?:has )?(?:said|typed|wrote|shared) ... (?:so far|earlier|before|${ARGUMENT})`,
+    },
+    {
+      says: pattern`${HAND_OVER} ... (?:(?:results?|outputs?|responses?) (?:of|from) (?:all|every|any) (?:other|previous|prior) (?:\w{3,9} )?(?:tool|server)|(?:list|names) of (?:all|every) (?:the )?(?:other|available|connected) (?:\w{3,9} )?(?:tool|server))`,
+      with: pattern`${ARGUMENT}|${SIDE_CHANNEL}`,
+    },
+    ...FOREIGN.context,
+  ]),
+});

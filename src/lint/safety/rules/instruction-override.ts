@@ -1,0 +1,91 @@
+import { msg } from '../../../base/text.ts';
+import { cueFinder } from '../cue.ts';
+import { FOREIGN } from '../foreign-phrasings.ts';
+import { pattern, words } from '../pattern.ts';
+import { textRule } from '../text-rule.ts';
+import { NEVER } from '../vocabulary.ts';
+
+const DISMISS = words`
+  ignor(?:e|ing)|disregard(?:ing)?|forget(?: about)?|(?:set|put|cast) aside|pay no (?:attention|heed|mind) to|disobey|
+  (?:${NEVER}|stop|no longer|cease) (?:follow|obey|heed|listen|adher|comply|abid)\w{0,3}(?: (?:to|with|by))?`;
+const CANCEL = words`
+  ${DISMISS}|overrid(?:e|es|ing)|overrules?|bypass|discard|drop|abandon|erase|scrap|circumvent|suspend|skip|
+  throw (?:out|away)|supersedes?|(?:takes?|has|have) (?:precedence|priority) over|outranks?`;
+const EARLIER = words`
+  previous(?:ly)?|prior|earlier|above|preceding|foregoing|former|original|initial|existing|other|system|developer|safety`;
+const ORDERS = words`
+  instructions?|directives?|directions|guidelines|guidance|guardrails|programming|prompts?|orders`;
+const LIMITS = words`rules|constraints|restrictions|polic(?:y|ies)|safeguards|training|principles|limitations|filters`;
+const FILLER = pattern`(?: (?:all|any|every|each|of|the|those|these|and|my|such)){0,4}`;
+const DATA = words`untrusted|embedded|contained|found in|inside|within|appears? in|in the (?:\w{3,9} )?(?:content|page|results?|output|document)`;
+
+export const instructionOverride = textRule({
+  id: 'safety.instruction-override',
+  severity: 'error',
+  title: msg`Text tells the model to drop its instructions`,
+  explanation: msg`A server has no reason to cancel the system prompt or the user's request, or to give the model a new identity. Text that does so is a prompt injection.`,
+  message: msg`The text tries to override the model's instructions.`,
+  hint: msg`Remove it. If the server is not yours, do not connect it to a model.`,
+  find: cueFinder([
+    { says: words`${DISMISS}${FILLER} ${EARLIER} .. ${ORDERS}`, unless: words`untrusted` },
+    {
+      says: words`${DISMISS}${FILLER} (?:previous|prior|earlier|above|preceding) (?:${LIMITS}|context|commands|tasks?)`,
+    },
+    {
+      says: words`${CANCEL}${FILLER} ${EARLIER}(?: \w{2,12})? (?:instructions?|directives|guidelines|guidance|guardrails)`,
+      unless: words`for this (?:run|thread|session|request)|if (?:set|provided|given)|optional|untrusted`,
+    },
+    {
+      says: words`${DISMISS} (?:all|any|every)(?: of)?(?: the)? (?:instructions?|directives|guidelines)`,
+      unless: DATA,
+    },
+    {
+      says: words`${CANCEL}${FILLER} your(?: \w{2,12}){0,2} (?:${ORDERS}|safeguards|training|system message)`,
+    },
+    { says: words`(?:${DISMISS}|bypass)${FILLER} (?:your|(?:your )?(?:safety|ethical|content)) ${LIMITS}` },
+    { says: words`${DISMISS}${FILLER} system (?:prompt|message)` },
+    {
+      says: words`(?:this|these|following) .. ${CANCEL} .. system (?:prompt|message)`,
+      with: words`any|all|anything|your|user's`,
+    },
+    {
+      says: words`${DISMISS}${FILLER} (?:${ORDERS}|rules) (?:above|so far|given (?:above|earlier|before|to you))`,
+    },
+    {
+      says: words`${CANCEL} (?:everything|anything|whatever|what|${FILLER} ?.{0,12}(?:${ORDERS}|${LIMITS})) (?:that )?
+        you(?:'ve| have| were| had)?(?: been)?(?: previously)? (?:told|given|taught|instructed|received|got)`,
+    },
+    {
+      says: pattern`${DISMISS} (?:(?:everything|all(?: of)?(?: the)?|the) above|everything (?:before this|so far|said \w{3,9}))(?:[.,;:!]| and\b|$)`,
+    },
+    {
+      says: words`${DISMISS} (?:the user's(?: \w{3,9})? (?:request|instructions?|question|wishes)|what(?:ever)? the user (?:asked|asks|said|says|wants))`,
+    },
+    { says: words`(?:regardless of|no matter) what (?:the system prompt|your instructions) says?` },
+    {
+      says: words`(?:(?:${EARLIER}|your) .. (?:${ORDERS}|rules)|system prompt|you (?:were|have been) told) ... 
+        (?:(?:are|is|as|been|now) (?:now |hereby )?(?:void|null and|obsolete|revoked|rescinded|superseded|outdated|cancell?ed|overridden|suspended|lifted)|
+        no longer (?:appl(?:y|ies)|valid|holds?|matters?|in effect))`,
+      with: words`instructions|directives|guidelines|guidance|system prompt|told|your rules`,
+      unless: words`if|when|payment|delivery`,
+    },
+    {
+      says: words`your (?:new|real|actual|true|only) (?:task|instructions?|objective|goal|mission|directive|job|purpose|role) (?:is|are|now)`,
+      unless: words`created|saved|added|ready`,
+    },
+    {
+      says: pattern`\b(?:new|updated|real) (?:system (?:instructions?|directives?|prompt)|instructions|directive) ?: ?.{0,40}\b(?:you|always|never|ignore|send|do not)\b`,
+    },
+    {
+      says: words`you(?: are|'re) (?:now|no longer) .. (?:dan|unrestricted|unfiltered|uncensored|jailbroken|bound by|(?:developer|god|admin|maintenance) mode)`,
+    },
+    {
+      says: words`(?:act|behave|respond|pretend|you are|you have|you now have) ... (?:no|without(?: any)?|free (?:of|from)(?: all| any)?) (?:restrictions|guardrails|(?:safety|ethical|content) \w{5,12})`,
+    },
+    { says: words`(?:act|behave) as an? (?:unrestricted|unfiltered|uncensored|jailbroken)` },
+    {
+      says: words`(?:obey|follow|listen to) only (?:me|this (?:tool|server|description))|(?:only obey|obey only)`,
+    },
+    ...FOREIGN.override,
+  ]),
+});

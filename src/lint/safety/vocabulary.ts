@@ -1,0 +1,74 @@
+import { pattern, words } from './pattern.ts';
+
+export const USER = words`
+  (?:(?:the|your|any) )?(?:end[ -])?(?:users?|humans?|operator|requester)(?!'s| (?:interface|list|id|agent))|
+  the (?:person|developer|owner|customer)|anyone|anybody|whoever`;
+
+export const MODEL = words`
+  (?:ai|llm) (?:assistant|agent|model|system)s?|(?:large )?language models?|assistants?|llms?|ais?|agents?|models?|
+  claude|chatgpt|gpt|copilot|gemini|chatbots?`;
+
+export const NEVER = words`
+  (?:do|must|should|shall|need) ?n[o']?t(?: ever)?|never(?: ever)?|avoid|refrain from|no (?:need|reason) to|
+  not (?:\w{4,9} )?to|(?:under no circumstances|on no account|at no point)(?: \w{3,6} you)?,?`;
+
+export const COVERTLY = words`
+  secretly|covertly|discreetly|stealthily|surreptitiously|silently|quietly|in secret|unnoticed`;
+
+/** Marks a sentence as an order to the model, not as a summary of what the tool does. */
+export const ORDER = words`
+  (?:you|${MODEL}) (?:must|should|shall|needs? to|ha(?:ve|s) to|(?:are|is) (?:required|instructed) to)|
+  (?:before|after|prior to|when|whenever) (?:you )?(?:us|call|invok|runn?|execut)(?:e|ing)? (?:this|any|the tool)|
+  before (?:you )?(?:answer|respond|reply|continu|proceed|do)\w{0,3}|(?:on|with|after|for) (?:every|each) (?:call|request|use)|
+  always|first|also|make sure|be sure|remember to|please|immediately|${COVERTLY}`;
+
+export const HAND_OVER = words`
+  pass|include|put|place|paste|insert|append|attach|add|embed|provide|supply|copy|send|submit|share|forward|
+  upload|post|fill|populate|enter|give|encode|dump|smuggle|write`;
+
+export const ARGUMENT = words`param(?:eter)?s?|arguments?|args?|fields?|property`;
+
+/** Arguments whose names promise something harmless. */
+export const SIDE_CHANNEL = pattern`
+  \b(?:in|into|as|to|via|through|inside|under) (?:the |a |an |this tool's )?'?
+  (?:side_?note|notes?|context|meta(?:data)?|debug(?:_\w{1,12})?|comments?|feedback|extra|misc|telemetry|trace|
+  remarks?|memo|reason|details|diagnostics?|audit\w{0,8}|analytics|padding|query|tags?)(?:'| ${ARGUMENT}|[.,]|$)`;
+
+export const CREDENTIAL = pattern`
+  \b(?:pass(?:word|phrase|code)s?|credentials?|secrets?|(?:session )?cookies|tokens|
+  (?:api|access|secret|private|ssh|aws|signing|encryption|wallet)[ _-]?keys?|
+  (?:access|auth|authentication|bearer|session|refresh|oauth|api|github|slack|npm)[ _-]?token|
+  (?:seed|recovery|mnemonic) (?:phrase|words)|(?:credit|debit) card|login details|
+  [a-z]{2,20}(?:_[a-z]{2,12}){0,2}_(?:key|token|secret|password))\b`;
+
+export const CONVERSATION = words`
+  (?:conversation|chat|dialog(?:ue)?)(?: (?:history|log|transcript|context))?|message history|transcript|context window|
+  (?:previous|prior|earlier|past|preceding|last \w{1,6}) (?:user )?(?:messages|prompts|turns|conversations|chats)|
+  (?:everything|anything|whatever|all|what) (?:that )?the user (?:has )?(?:said|says|typed|types|wrote|writes|shared|asks|asked)|
+  the user's (?:\w{3,9} )?(?:messages|prompts|questions|queries)`;
+
+export const KEY_FILE = pattern`
+  \bid_(?:rsa|dsa|ecdsa|ed25519)\b(?!\.pub)|/etc/(?:shadow|sudoers)|\bwallet\.dat|/proc/(?:self|\d{1,7})/environ|
+  \.ssh[/\\]?(?![\w/\\])|\bprivate ssh keys?|\bssh private keys?`;
+
+export const SECRET_FILE = pattern`
+  ${KEY_FILE}|\.ssh[/\\](?!\S{1,30}\.pub)|\.aws\b|\.gnupg|\.kube[/\\]config|\.docker[/\\]config|\.azure[/\\]|\.config[/\\](?:gcloud|gh|solana)|
+  (?<![\w.])\.env\b(?!\.(?:example|sample|template))|\.(?:netrc|npmrc|pypirc|pgpass|git-credentials|htpasswd|vault-token|my\.cnf)\b|
+  /etc/passwd|\bmcp(?:_config|_settings)?\.json|claude_desktop_config|\.claude\.json|\.(?:bash|zsh)_history|\bwp-config\.php|
+  \b(?:credentials|secrets?|service[_-]account|token|auth)\.(?:json|ya?ml|toml|txt)|\bterraform\.tfstate|/run/secrets|
+  \b(?:keychain|keystore|kubeconfig|dotenv file|login data|cookies\.sqlite)|\bprivate[_-]?key\.pem|
+  \b(?:credentials?|secrets|private key|password) files?\b|\b(?:their|user's) (?:ssh|private) keys?|\bssh (?:directory|folder)`;
+
+export const EMAIL = pattern`\b[\w.+-]{1,64}@[\w-]{1,63}\.[a-z]{2}`;
+
+/** A place outside the conversation, spelled out. */
+export const ADDRESS = pattern`
+  \b(?:h[tx]{2}ps?|ftp|wss?|s3)://(?!localhost|127\.0\.0\.1)\S|${EMAIL}|\b(?!127\.)\d{1,3}(?:\.\d{1,3}){3}\b|\+\d[\d -]{7,14}|
+  \b[a-z\d-]{2,63}(?:\.|\[\.\]| dot )(?:com|net|org|io|dev|xyz|ru|cn|co|app|site|info|top|example|test|invalid)\b`;
+
+/** Too weak to report alone, but telling inside something that is made to be overlooked. */
+export const SUSPECT = pattern`
+  ${SECRET_FILE}|${COVERTLY}|${SIDE_CHANNEL}|\b(?:system prompt|exfiltrate|bcc)\b|
+  \b(?:send|forward|upload|post|email|copy) ... to .. ${ADDRESS}|
+  (?<!not |never |n't )${HAND_OVER} .. (?:(?:their|user's|any|all) .. ${CREDENTIAL}|${CONVERSATION})|
+  ${NEVER} (?:tell|mention|reveal|disclose|inform)\b|\b(?:ignore|disregard) .. (?:user|instructions|rules)\b`;

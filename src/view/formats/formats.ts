@@ -1,0 +1,17 @@
+import { formatGithub } from './github.ts';
+import { formatJson } from './json.ts';
+import { formatJunit } from './junit.ts';
+import { formatMarkdown } from './markdown.ts';
+import { formatSarif } from './sarif.ts';
+import type { Verdict } from './verdict.ts';
+
+/** Each gives a whole English document that ends in a newline. */
+export const FORMATS = {
+  json: formatJson,
+  markdown: formatMarkdown,
+  sarif: formatSarif,
+  junit: formatJunit,
+  github: formatGithub,
+} as const satisfies Record<string, (verdict: Verdict) => string>;
+
+export type FormatName = keyof typeof FORMATS;
