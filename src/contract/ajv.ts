@@ -1,13 +1,41 @@
+// Loaded on first use by validator.ts, so that only a run that validates pays for ajv.
 import { Ajv, type Options } from 'ajv';
 import { Ajv2019 } from 'ajv/dist/2019.js';
 import { Ajv2020 } from 'ajv/dist/2020.js';
 import { fullFormats } from 'ajv-formats/dist/formats.js';
 import type { Dialect } from './dialect.ts';
+import { compilePattern } from './pattern.ts';
 
 const CLASSES = { 'draft-07': Ajv, '2019-09': Ajv2019, '2020-12': Ajv2020 };
 
-/** In a module of its own, so that only a run that validates pays for loading ajv. */
-export function ajvFor(dialect: Dialect, options: Options): Ajv {
+const OPTIONS: Options = {
+  formats: fullFormats,
+  strict: false,
+  logger: false,
+  meta: false,
+  validateSchema: false,
+  ownProperties: true,
+  // Inlined references can grow exponentially.
+  inlineRefs: false,
+  // Without it, 0.3 is no multiple of 0.1.
+  multipleOfPrecision: 9,
+  code: {
+    optimize: false,
+    regExp: Object.assign((source: string) => compilePattern(source), { code: 'compilePattern' }),
+  },
+};
+
+/** An instance keeps all that it has compiled, so a shared one is replaced now and then. */
+const MOST_USES = 100;
+
+const shared = new Map<Dialect, { ajv: Ajv; uses: number }>();
+
+/** Sharing saves setting one up, but schemas that name their parts would see each other's names. */
+export function ajvFor(dialect: Dialect, mayShare: boolean): Ajv {
+  const known = mayShare ? shared.get(dialect) : undefined;
+  if (known && known.uses++ < MOST_USES) return known.ajv;
   // ajv refuses draft-04's `id`, which other validators ignore.
-  return new CLASSES[dialect]({ ...options, formats: fullFormats }).removeKeyword('id');
+  const ajv = new CLASSES[dialect](OPTIONS).removeKeyword('id');
+  if (mayShare) shared.set(dialect, { ajv, uses: 1 });
+  return ajv;
 }

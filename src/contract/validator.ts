@@ -1,15 +1,19 @@
-import type { Ajv, ErrorObject, Options, ValidateFunction } from 'ajv';
+import type { ErrorObject, ValidateFunction } from 'ajv';
 import { errorMessage } from '../base/failure.ts';
 import { isObject, type Json, without } from '../base/json.ts';
 import { formatPointer } from '../base/json-pointer.ts';
 import { writeJson } from '../base/json-write.ts';
 import { msg, shorten, type Text } from '../base/text.ts';
 import { type Dialect, dialectOf } from './dialect.ts';
-import { compilePattern } from './pattern.ts';
+import { modernise } from './modernise.ts';
 import { TIMED_OUT, withinTime } from './time-limit.ts';
 
 const COMPILE_MILLISECONDS = 3000;
+const SMALL_SCHEMA = 5000;
 const VALIDATE_MILLISECONDS = 1000;
+/** The keywords without which validation takes linear time. */
+const UNBOUNDED = /"(?:pattern|patternProperties|format|uniqueItems|\$ref|\$dynamicRef|\$recursiveRef)"/;
+const NAMED = /"\$(?:id|anchor|dynamicAnchor)"/;
 
 export interface Rejection {
   readonly status: 'invalid';
@@ -30,35 +34,28 @@ export interface Unchecked {
 export type Validity = { readonly status: 'valid' } | Rejection | Unchecked;
 export type Validator = (value: Json) => Validity;
 
-const OPTIONS: Options = {
-  strict: false,
-  logger: false,
-  meta: false,
-  validateSchema: false,
-  ownProperties: true,
-  // Inlined references can grow exponentially.
-  inlineRefs: false,
-  // Without it, 0.3 is no multiple of 0.1.
-  multipleOfPrecision: 9,
-  code: {
-    optimize: false,
-    regExp: Object.assign((source: string) => compilePattern(source), { code: 'compilePattern' }),
-  },
-};
+interface Compiled {
+  readonly validate: ValidateFunction;
+  readonly mayRunAway: boolean;
+}
+
+let library: Promise<typeof import('./ajv.ts')> | undefined;
 
 /** Checks values against a schema in its declared dialect, formats included. It never fetches, throws or hangs. */
 export async function compileValidator(schema: Json): Promise<Validator> {
   const dialect = dialectOf(schema);
   let compiled = await compile(schema, dialect);
-  // Many servers write draft-07 tuples without declaring that dialect.
-  if ('status' in compiled && dialect === '2020-12' && writeJson(schema).includes('"items":['))
-    compiled = await compile(schema, '2019-09');
+  if ('status' in compiled) {
+    const retried = await compile(schema, dialect, modernise);
+    if (!('status' in retried)) compiled = retried;
+  }
 
   return (value) => {
     if ('status' in compiled) return compiled;
-    const validate = compiled;
+    const { validate, mayRunAway } = compiled;
     try {
-      const isValid = withinTime(VALIDATE_MILLISECONDS, () => validate(withDoubles(value)));
+      const plain: unknown = JSON.parse(writeJson(value));
+      const isValid = mayRunAway ? withinTime(VALIDATE_MILLISECONDS, () => validate(plain)) : validate(plain);
       if (isValid !== TIMED_OUT) return isValid ? { status: 'valid' } : rejection(validate.errors ?? []);
       // Every later value would cost as much.
       compiled = tooSlow();
@@ -69,29 +66,28 @@ export async function compileValidator(schema: Json): Promise<Validator> {
   };
 }
 
-async function compile(schema: Json, dialect: Dialect): Promise<ValidateFunction | Unchecked> {
-  // One instance each, since the schemas of different tools may use the same `$id`.
-  const ajv = await createAjv(dialect);
+async function compile(
+  schema: Json,
+  dialect: Dialect,
+  rewrite?: typeof modernise,
+): Promise<Compiled | Unchecked> {
+  library ??= import('./ajv.ts');
+  const { ajvFor } = await library;
   try {
-    const plain = withDoubles(isObject(schema) ? without(schema, '$schema', '$async') : schema);
+    const text = writeJson(isObject(schema) ? without(schema, '$schema', '$async') : schema);
+    const plain: Json = JSON.parse(text, rewrite && ((_, value) => rewrite(value, dialect)));
     if (typeof plain !== 'boolean' && !isObject(plain))
       return { status: 'unchecked', reason: msg`The schema is not an object.` };
-    const validate = withinTime(COMPILE_MILLISECONDS, () => ajv.compile(plain));
-    return validate === TIMED_OUT ? tooSlow() : validate;
+    // A time limit costs a thread, which a small schema's compilation is not worth.
+    const isSmall = text.length < SMALL_SCHEMA;
+    const ajv = ajvFor(dialect, isSmall && !NAMED.test(text));
+    const validate = isSmall
+      ? ajv.compile(plain)
+      : withinTime(COMPILE_MILLISECONDS, () => ajv.compile(plain));
+    return validate === TIMED_OUT ? tooSlow() : { validate, mayRunAway: UNBOUNDED.test(text) };
   } catch (error) {
     return unusable(error);
   }
-}
-
-let library: Promise<typeof import('./ajv.ts')> | undefined;
-
-async function createAjv(dialect: Dialect): Promise<Ajv> {
-  library ??= import('./ajv.ts');
-  return (await library).ajvFor(dialect, OPTIONS);
-}
-
-function withDoubles(value: Json): Json {
-  return JSON.parse(writeJson(value));
 }
 
 function tooSlow(): Unchecked {

@@ -49,7 +49,5 @@ export async function pairContracts(
     resources: matchListings('resources', before, after),
     resourceTemplates: matchListings('resourceTemplates', before, after),
   };
-  const changes: SchemaChange[][] = [];
-  for (const tool of lists.tools?.changed ?? []) changes.push(await schemaChanges(tool));
-  return { ...extras, before, after, lists, schemaChanges: changes.flat() };
+  return { ...extras, before, after, lists, schemaChanges: await schemaChanges(lists.tools?.changed ?? []) };
 }

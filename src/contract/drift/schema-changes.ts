@@ -4,12 +4,15 @@ import { english, msg } from '../../base/text.ts';
 import type { Observation } from '../../report/rule.ts';
 import { isAboutDeclaration } from '../schema/compare/gap.ts';
 import { pathText, type Step } from '../schema/compare/path.ts';
+import type { SchemaComparison, SchemaPair } from '../schema/compare-schemas.ts';
 import { confirmGaps } from './confirm.ts';
 import { gapMessage } from './gap-message.ts';
 import { type GradedGap, gradeGaps } from './grade-gaps.ts';
 import type { SchemaField, SchemaRuleId } from './grades.ts';
 import { noteChange } from './note-change.ts';
 import type { Kept } from './pair.ts';
+
+const FIELDS: readonly SchemaField[] = ['inputSchema', 'outputSchema'];
 
 export interface SchemaChange {
   readonly rule: SchemaRuleId;
@@ -18,28 +21,20 @@ export interface SchemaChange {
   readonly observation: Observation;
 }
 
-let comparer: Promise<typeof import('../schema/compare-schemas.ts')> | undefined;
+interface ChangedSchema extends SchemaPair {
+  readonly tool: string;
+  readonly field: SchemaField;
+}
 
-export async function schemaChanges(tool: Kept): Promise<SchemaChange[]> {
-  const inputs = await changesIn(
-    tool,
-    'inputSchema',
-    schemaOf(tool.before, 'inputSchema') ?? {},
-    schemaOf(tool.after, 'inputSchema') ?? {},
-  );
-  const [before, after] = [schemaOf(tool.before, 'outputSchema'), schemaOf(tool.after, 'outputSchema')];
-  if (before !== undefined && after !== undefined)
-    return [...inputs, ...(await changesIn(tool, 'outputSchema', before, after))];
-  if (before === after) return inputs;
-  const isRemoved = after === undefined;
-  const message = isRemoved
-    ? msg`The output schema was removed, so structured content is no longer promised.`
-    : msg`An output schema was added.`;
-  const observation = { subject: tool.key, pointer: '/outputSchema', message };
-  return [
-    ...inputs,
-    { rule: isRemoved ? 'drift.output-removed' : 'drift.output-added', path: [], observation },
-  ];
+export async function schemaChanges(tools: readonly Kept[]): Promise<SchemaChange[]> {
+  const changes = tools.map(presenceChanges);
+  const schemas = tools.flatMap(changedSchemas);
+  if (schemas.length > 0) {
+    // Loaded late, because listing the rules or diffing an unchanged server does not need it.
+    const { compareSchemas } = await import('../schema/compare-schemas.ts');
+    for (const compared of compareSchemas(schemas)) changes.push(await changesIn(compared));
+  }
+  return changes.flat();
 }
 
 export function schemaOf(tool: Json, field: SchemaField): Json | undefined {
@@ -47,14 +42,33 @@ export function schemaOf(tool: Json, field: SchemaField): Json | undefined {
   return isObject(schema) || typeof schema === 'boolean' ? schema : undefined;
 }
 
-async function changesIn(tool: Kept, field: SchemaField, before: Json, after: Json): Promise<SchemaChange[]> {
-  if (sameJson(before, after)) return [];
-  comparer ??= import('../schema/compare-schemas.ts');
-  const comparison = (await comparer).compareSchemas(before, after, { objectsOnly: field === 'inputSchema' });
-  const gaps = gradeGaps(field, await confirmGaps(field, comparison, { before, after }));
+function changedSchemas(tool: Kept): ChangedSchema[] {
+  return FIELDS.flatMap((field) => {
+    const isInput = field === 'inputSchema';
+    const [before, after] = [tool.before, tool.after].map(
+      (side) => schemaOf(side, field) ?? (isInput ? {} : undefined),
+    );
+    if (before === undefined || after === undefined || sameJson(before, after)) return [];
+    return { tool: tool.key, field, before, after, objectsOnly: isInput };
+  });
+}
+
+function presenceChanges({ key, before, after }: Kept): SchemaChange[] {
+  const [had, has] = [before, after].map((side) => schemaOf(side, 'outputSchema') !== undefined);
+  if (had === has) return [];
+  const message = had
+    ? msg`The output schema was removed, so structured content is no longer promised.`
+    : msg`An output schema was added.`;
+  const observation = { subject: key, pointer: '/outputSchema', message };
+  return [{ rule: had ? 'drift.output-removed' : 'drift.output-added', path: [], observation }];
+}
+
+async function changesIn(compared: ChangedSchema & SchemaComparison): Promise<SchemaChange[]> {
+  const { tool, field } = compared;
+  const gaps = gradeGaps(field, await confirmGaps(field, compared));
   const changes = [
-    ...gaps.map((graded) => gapChange(tool.key, field, graded, gaps)),
-    ...comparison.notes.map((note) => noteChange(tool.key, field, note, gaps)),
+    ...gaps.map((graded) => gapChange(tool, field, graded, gaps)),
+    ...compared.notes.map((note) => noteChange(tool, field, note, gaps)),
   ];
   // The alternatives of a union often share a change.
   const seen = new Set<string>();

@@ -54,6 +54,7 @@ const RESPELLINGS = {
     str({ pattern: '^[a-z]*$', minLength: 2, maxLength: 4 }),
   ],
   'a pattern and an enum': [str({ pattern: '^(on|off)$' }), { enum: ['on', 'off'] }],
+  'a length that a format implies': [str({ format: 'uri' }), str({ format: 'uri', minLength: 1 })],
   'boolean schemas': [true, {}],
   'every type': [{}, { type: ['string', 'number', 'boolean', 'null', 'array', 'object'] }],
   'an open object': [obj(ab), obj(ab, [], { additionalProperties: true })],
@@ -263,6 +264,7 @@ test.each([
     obj({ ...ab, c: str() }, [], { dependentRequired: { c: ['a'] } }),
   ],
   ['an object that became free-form', obj(ab), { type: 'object' }],
+  ['a format loosened to its pattern', str({ format: 'date' }), str({ pattern: '^\\d{4}-\\d{2}-\\d{2}$' })],
   ['branches merged', { anyOf: [hasA, hasB] }, obj(ab)],
   ['an unknown format dropped', str({ format: 'path' }), str()],
 ])('%s is harmless in an input', async (_, before, after) => {
@@ -343,4 +345,15 @@ test('a field of a closed result breaks when it was required, and warns when it 
     'error drift.output-removed: The result field p.b was removed.',
   ]);
   expect(worst(await output(closed(ab), closed({ a: str() })))).toBe('warning');
+});
+
+test('a new optional member deep in a condition narrows nothing', async () => {
+  const conditional = (members) => modal(when(modeIs('x'), { properties: { o: obj(members) } }));
+  expect(await input(conditional({ a: str() }), conditional({ a: str(), n: int() }))).toEqual([]);
+  expect(worst(await input(conditional({ n: num() }), conditional({ n: int() })))).toBe('error');
+});
+
+test('a witness is found for a pattern with word boundaries', async () => {
+  const [finding] = await input(str({ pattern: '\\bid\\b' }), str({ pattern: '^id$' }));
+  expect(finding.witness.arguments.p).toMatch(/\bid\b/);
 });

@@ -1,6 +1,6 @@
 import type { Json } from '../../base/json.ts';
 import { msg } from '../../base/text.ts';
-import { TIMED_OUT, withinTime } from '../time-limit.ts';
+import { eachWithinTime } from '../time-limit.ts';
 import type { Gap } from './compare/gap.ts';
 import { type NoteChange, noteChanges } from './compare/notes.ts';
 import { findGaps } from './compare/walker.ts';
@@ -19,23 +19,45 @@ export interface SchemaComparison {
   readonly notes: readonly NoteChange[];
 }
 
-/** Compares what two schemas accept. With `objectsOnly`, other values do not count, as for a tool's arguments. */
-export function compareSchemas(before: Json, after: Json, { objectsOnly = false } = {}): SchemaComparison {
-  const domain = objectsOnly ? termOfShapes([ANY_OBJECT]) : ANYTHING;
-  const read = (schema: Json): Term => allOf(new SchemaDocument(schema).root, domain);
-  // Each part reads the schemas afresh, since an interrupted one leaves its terms half expanded.
-  const run = <T>(part: (old: Term, current: Term) => readonly T[], fallback: readonly T[]): readonly T[] => {
-    const result = withinTime(MILLISECONDS, () => part(read(before), read(after)));
-    return result === TIMED_OUT ? fallback : result;
-  };
-  return {
-    narrowings: run(findGaps, [timedOut()]),
-    widenings: run((old, current) => findGaps(current, old), [timedOut()]),
-    notes: run(noteChanges, []),
-  };
+export interface SchemaPair {
+  readonly before: Json;
+  readonly after: Json;
+  /** Other values do not count, as for a tool's arguments. */
+  readonly objectsOnly: boolean;
 }
 
-function timedOut(): Gap {
+/** Compares what the schemas of each pair accept. Pairs come together so that they can share a time limit's cost. */
+export function compareSchemas<Pair extends SchemaPair>(pairs: readonly Pair[]): (Pair & SchemaComparison)[] {
+  const results = pairs.map((pair) => ({
+    ...pair,
+    narrowings: [cutOff()],
+    widenings: [cutOff()],
+    notes: [],
+  }));
+  eachWithinTime(MILLISECONDS, results.flatMap(jobsFor));
+  return results;
+}
+
+/** Three jobs, so that one that runs out of time leaves the others their answers. */
+function jobsFor(result: SchemaPair & SchemaComparison): (() => void)[] {
+  const domain = result.objectsOnly ? termOfShapes([ANY_OBJECT]) : ANYTHING;
+  const read = (schema: Json): Term => allOf(new SchemaDocument(schema).root, domain);
+  const parts: ((old: Term, current: Term) => Partial<SchemaComparison>)[] = [
+    (old, current) => ({ narrowings: findGaps(old, current) }),
+    (old, current) => ({ widenings: findGaps(current, old) }),
+    (old, current) => ({ notes: noteChanges(old, current) }),
+  ];
+  let handedOn: [Term, Term] | undefined;
+  return parts.map((part) => () => {
+    const terms = handedOn ?? [read(result.before), read(result.after)];
+    // Only a job that finishes hands its terms on; an interrupted one leaves them half expanded.
+    handedOn = undefined;
+    Object.assign(result, part(...terms));
+    if (part !== parts.at(-1)) handedOn = terms;
+  });
+}
+
+function cutOff(): Gap {
   return {
     kind: 'cutOff',
     path: [],

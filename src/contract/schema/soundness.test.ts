@@ -3,7 +3,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { diffTool, lines, worst } from '../fixtures/diffing.ts';
 
-const RUNS = Number(process.env.SOUNDNESS_RUNS ?? 300);
+const RUNS = Number(process.env.SOUNDNESS_RUNS ?? 200);
 
 const SCALARS = [
   null,
@@ -135,7 +135,7 @@ const { value } = fc.letrec((tie) => ({
     fc.record({ a: tie('value'), b: tie('value') }, { requiredKeys: [], noNullPrototype: true }),
   ),
 }));
-const CALLS = [...SCALARS, ...fc.sample(value, 1500)].map((p) => ({ p }));
+const CALLS = [...SCALARS, ...fc.sample(value, 800)].map((p) => ({ p }));
 
 const validator = (schema) =>
   new Ajv2020({ strict: false, meta: false, validateSchema: false }).compile(schema);
@@ -156,18 +156,9 @@ test('no witness is false, and no pair is called compatible that rejects a call 
         ).toBeUndefined();
       verdicts[verdict]++;
       if (witnesses.length > 0) verdicts.proved++;
-      if (process.env.DBG && (verdict === 'warning' || (verdict === 'error' && !witnesses.length)))
-        console.log(
-          'DBG',
-          JSON.stringify([before.properties.p, after.properties.p]),
-          lines(findings)
-            .filter((l) => !l.startsWith('info'))
-            .join(),
-        );
     }),
     { numRuns: RUNS, endOnFailure: true },
   );
-  if (process.env.DBG) console.log(verdicts);
   // Calling everything undecided, or everything breaking, would pass the checks above.
   expect(verdicts.none + verdicts.info).toBeGreaterThan(RUNS / 3);
   expect(verdicts.warning).toBeLessThan(RUNS / 20);

@@ -1,7 +1,7 @@
 import { memberTerm, namesIn } from '../model/members.ts';
 import type { ObjectShape, OpenShape, Shape } from '../model/shape.ts';
 import { shapesOf } from '../model/shapes-of.ts';
-import { allOf, NOTHING, not, type Term } from '../model/term.ts';
+import { ANYTHING, allOf, NOTHING, not, type Term } from '../model/term.ts';
 import { otherNames } from '../read/read-containers.ts';
 import { acceptsAnything, type Site } from './site.ts';
 
@@ -28,10 +28,11 @@ export function declaredOnly(site: Site, shape: OpenShape, withSiblings = true):
     ),
     value: NOTHING,
   };
+  const nested = { keys: ANYTHING, value: site.familiar() };
   return {
     ...shape,
     properties: new Map([...shape.properties, ...borrowed]),
-    rules: [...shape.rules, closing],
+    rules: [...shape.rules, closing, nested],
   };
 }
 

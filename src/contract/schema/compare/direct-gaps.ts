@@ -23,12 +23,17 @@ export function directGaps(site: Site, shape: OpenShape, target: OpenShape): Gap
 }
 
 function keywordGaps(site: Site, shape: OpenShape, target: OpenShape): Gap[] {
-  return violations(shape, { ...target, excluded: [] })
-    .filter(({ fault }) => fault !== 'inside' && fault !== 'missing')
-    .flatMap((violation) => {
-      const solution = site.solver.solveAny([violation.shape]);
-      return gapAt(site, 'values', solution, violationPhrase(shape, violation, exampleOf(solution)));
-    });
+  return violations(shape, outerConstraints(target)).flatMap((violation) => {
+    const solution = site.solver.solveAny([violation.shape]);
+    return gapAt(site, 'values', solution, violationPhrase(shape, violation, exampleOf(solution)));
+  });
+}
+
+/** Without what is compared member by member, item by item or exclusion by exclusion. */
+function outerConstraints(target: OpenShape): OpenShape {
+  const own = { ...target, excluded: [] };
+  if (own.kind === 'array') return { ...own, prefix: [], rest: undefined };
+  return own.kind === 'object' ? { ...own, properties: new Map(), required: new Set(), rules: [] } : own;
 }
 
 /** What `not`, `oneOf`, `if` and the dependencies take away. */

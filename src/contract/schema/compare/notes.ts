@@ -7,6 +7,7 @@ import type { Shape } from '../model/shape.ts';
 import { shapesOf } from '../model/shapes-of.ts';
 import { tagsClash } from '../model/tags.ts';
 import { ANYTHING, allOf, idOf, partsOf, type Term } from '../model/term.ts';
+import { identical } from '../read/identical.ts';
 import { constrains, LAYOUT_KEYWORDS } from '../read/keywords.ts';
 import { Reader } from '../read/reader.ts';
 import { likestFirst } from './likeness.ts';
@@ -36,6 +37,7 @@ export function noteChanges(before: Term, after: Term): NoteChange[] {
   const places: Place[] = [{ before, after, path: [] }];
   const seen = new Set<string>();
   for (const place of places) {
+    if (place.before === place.after || identical(place.before, place.after)) continue;
     const key = `${idOf(place.before)} ${idOf(place.after)}`;
     if (seen.has(key) || place.path.length > DEEPEST) continue;
     seen.add(key);

@@ -2,6 +2,7 @@ import { msg } from '../../../base/text.ts';
 import { memberTerm, namesIn, withMember } from '../model/members.ts';
 import type { ObjectShape } from '../model/shape.ts';
 import { ANYTHING, NOTHING, type Term } from '../model/term.ts';
+import { identical } from '../read/identical.ts';
 import { freshNames } from '../solve/fresh-names.ts';
 import type { Gap, GapKind } from './gap.ts';
 import { innerGaps } from './inner-gaps.ts';
@@ -24,11 +25,13 @@ export function objectGaps(site: Site, shape: ObjectShape, target: ObjectShape):
 }
 
 function memberGaps(site: Site, shape: ObjectShape, target: ObjectShape, name: string, step: Step): Gap[] {
+  const [from, to] = [memberTerm(shape, name), memberTerm(target, name)];
+  if (identical(from, to)) return [];
   const holding = (term: Term): ObjectShape => withMember(shape, name, term);
   return innerGaps(site, shape, {
     step,
-    from: memberTerm(shape, name),
-    to: memberTerm(target, name),
+    from,
+    to,
     holding,
   });
 }
@@ -83,6 +86,7 @@ function otherMemberGaps(
   const rules = [...shape.rules, ...target.rules];
   const { names, isComplete } = freshNames(site.solver, ANYTHING, named, rules);
   const gaps = names.flatMap((name) => {
+    if (memberTerm(shape, name) === NOTHING) return [];
     if (memberTerm(target, name) !== NOTHING) return memberGaps(site, shape, target, name, ANY_MEMBER);
     const solution = presumed(site.solver.solveAny([withMember(shape, name, ANYTHING)]), shape);
     return gapAt(site, 'values', solution, msg`other members, such as ${shown(name)}`);

@@ -1,8 +1,8 @@
 import type { Json } from '../../../base/json.ts';
-import { msg } from '../../../base/text.ts';
+import { english, joinText, msg } from '../../../base/text.ts';
 import { accepts } from '../model/accepts.ts';
 import { subtract } from '../model/complement.ts';
-import { kindOf, type OpenShape, type Shape, shapesFor, type ValuesShape } from '../model/shape.ts';
+import { kindOf, kindsOf, type OpenShape, type Shape, shapesFor, type ValuesShape } from '../model/shape.ts';
 import { shapesOf } from '../model/shapes-of.ts';
 import { tagsClash } from '../model/tags.ts';
 import { exampleOf } from '../solve/solution.ts';
@@ -12,8 +12,22 @@ import { examplePhrase, kindPhrase, listPhrase } from './phrases.ts';
 import { gapAt, presumed, type Site } from './site.ts';
 import { unionGaps } from './union-gaps.ts';
 
-/** The gaps of one alternative of `site.from`. */
-export function shapeGaps(site: Site, shape: Shape): Gap[] {
+/** The gaps of all the alternatives of `site.from`. The types that are gone altogether make one gap. */
+export function shapeGaps(site: Site): Gap[] {
+  const isGone = (shape: Shape): boolean =>
+    kindsOf(shape).every((kind) => shapesFor(kind, shapesOf(site.to)).length === 0);
+  const types: Gap[] = [];
+  const others: Gap[] = [];
+  for (const shape of shapesOf(site.from)) {
+    const isWhole = isGone(shape);
+    for (const gap of alternativeGaps(site, shape)) (isWhole && gap.isSure ? types : others).push(gap);
+  }
+  const first = types.find(({ example }) => example !== undefined) ?? types[0];
+  const phrases = new Map(types.map(({ what }) => [english(what), what]));
+  return first ? [{ ...first, what: joinText([...phrases.values()]) }, ...others] : others;
+}
+
+function alternativeGaps(site: Site, shape: Shape): Gap[] {
   if (shape.kind === 'values') return listedGaps(site, shape);
   const targets = shapesFor(shape.kind, shapesOf(site.to));
   if (targets.length === 0) return wholeGap(site, shape, true);

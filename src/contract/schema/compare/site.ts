@@ -10,6 +10,8 @@ export interface Site {
   readonly from: Term;
   readonly to: Term;
   readonly solver: Solver;
+  /** The values without any member, at any depth, whose name only the other schema knows. */
+  familiar(): Term;
   /** The gaps at a place further in. */
   descend(from: Term, to: Term): readonly Gap[];
 }

@@ -1,11 +1,11 @@
 import { msg } from '../../../base/text.ts';
 import { DEEPEST, isOverload } from '../model/limits.ts';
-import { shapesOf } from '../model/shapes-of.ts';
 import { ANYTHING, idOf, type Term } from '../model/term.ts';
 import { sameSpelling } from '../read/same-spelling.ts';
 import { Fixpoint } from '../solve/fixpoint.ts';
 import { Solver } from '../solve/solver.ts';
 import type { Gap } from './gap.ts';
+import { withoutNewNames } from './new-names.ts';
 import { shapeGaps } from './shape-gaps.ts';
 import { gapAt, type Site } from './site.ts';
 
@@ -17,10 +17,13 @@ export function findGaps(from: Term, to: Term): readonly Gap[] {
   // Whatever differs around a cycle is found on the first way round.
   const pairs = new Fixpoint<string, readonly Gap[]>(NO_GAPS);
 
+  let vocabulary: Term | undefined;
+  const familiar = (): Term => (vocabulary ??= withoutNewNames(from, to));
+
   const descend = (from: Term, to: Term): readonly Gap[] =>
     pairs.answer(`${idOf(from)} ${idOf(to)}`, () => {
       if (to === ANYTHING || sameSpelling(from, to)) return NO_GAPS;
-      const gaps = gapsAt({ from, to, solver, descend }, pairs.depth);
+      const gaps = gapsAt({ from, to, solver, descend, familiar }, pairs.depth);
       const origins = new Set<symbol>();
       return gaps.length > 0
         ? gaps.filter(({ origin }) => !origins.has(origin) && origins.add(origin))
@@ -31,7 +34,7 @@ export function findGaps(from: Term, to: Term): readonly Gap[] {
 
 function gapsAt(site: Site, depth: number): Gap[] {
   try {
-    if (depth <= DEEPEST) return shapesOf(site.from).flatMap((shape) => shapeGaps(site, shape));
+    if (depth <= DEEPEST) return shapeGaps(site);
   } catch (error) {
     if (!isOverload(error)) throw error;
   }

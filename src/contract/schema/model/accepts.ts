@@ -1,8 +1,8 @@
 import { isArray, isObject, type Json, type JsonObject, members } from '../../../base/json.ts';
 import { canonicalJson } from '../../../base/json-write.ts';
-import { matchesPattern } from '../../pattern.ts';
 import { decimalOf, isMultiple, isWithin } from './decimal.ts';
 import { hasFormat } from './formats.ts';
+import { matchesPattern } from './matches-pattern.ts';
 import { itemTerm, memberTerm } from './members.ts';
 import {
   type ArrayShape,

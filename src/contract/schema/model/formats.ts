@@ -14,6 +14,14 @@ const INCLUSIONS = new Set([
   'ipv4 hostname',
 ]);
 
+/** Loose patterns that every string of a format matches, for the formats that no pattern defines. */
+const OUTLINES = new Map<string, RegExp>([
+  ['date', /^\d{4}-\d\d-\d\d$/u],
+  ['time', /^\d\d:\d\d:\d\d[\d.:zZ+-]+$/u],
+  ['date-time', /^\d{4}-\d\d-\d\d[tT\s]\d\d:\d\d:\d\d[\d.:zZ+-]+$/u],
+  ['uri', /^[a-zA-Z][a-zA-Z\d+.-]*:[!-~]*$/u],
+]);
+
 const SAMPLES = new Map<string, readonly string[]>([
   ['date', ['2024-01-15', '1999-12-31', '2031-06-01']],
   ['time', ['12:30:00Z', '08:00:00+02:00', '23:59:59.123Z']],
@@ -48,10 +56,11 @@ export function hasFormat(format: string, text: string): boolean | undefined {
   return typeof check === 'function' ? check(text) === true : undefined;
 }
 
-/** The regular expression that defines a format, where one does. */
-export function formatPattern(format: string): RegExp | undefined {
+/** A pattern that the strings which pass a format match, or that those which fail it do not. */
+export function formatPattern(format: string, passes: boolean): RegExp | undefined {
   const definition = DEFINITIONS.get(format);
-  return definition instanceof RegExp ? definition : undefined;
+  if (definition instanceof RegExp) return definition;
+  return passes ? OUTLINES.get(format) : undefined;
 }
 
 export function formatImplies(format: string, other: string): boolean {

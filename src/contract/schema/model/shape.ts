@@ -149,6 +149,10 @@ export function kindOf(value: Json): ValueKind {
   return isObject(value) ? 'object' : 'number';
 }
 
+export function kindsOf(shape: Shape): ValueKind[] {
+  return shape.kind === 'values' ? [...new Set([...shape.values.values()].map(kindOf))] : [shape.kind];
+}
+
 /** The shapes that can hold values of a kind. */
 export function shapesFor(kind: ValueKind, shapes: readonly Shape[]): Shape[] {
   return shapes.filter((shape) =>

@@ -5,19 +5,32 @@ import { TooComplex } from './limits.ts';
 import type { Shape } from './shape.ts';
 import type { Term } from './term.ts';
 
-// A term maps to nothing while it is being expanded, and for good if that failed.
-const expansions = new WeakMap<Term, readonly Shape[] | undefined>();
+const expansions = new WeakMap<Term, readonly Shape[]>();
+const expanding = new WeakSet<Term>();
 
 /** The union that a term stands for. Members and items stay terms, so this ends on recursive schemas. */
 export function shapesOf(term: Term): readonly Shape[] {
   if (term.op === 'shapes') return term.shapes;
-  if (!expansions.has(term)) {
-    expansions.set(term, undefined);
-    if (term.op === 'schema') expansions.set(term, readSchema(term));
-    else if (term.op === 'not') expansions.set(term, complement(shapesOf(term.part)));
-    else expansions.set(term, term.parts.map(shapesOf).reduce(intersectUnions));
+  const known = expansions.get(term);
+  if (known) return known;
+  if (expanding.has(term)) throw new TooComplex();
+  expanding.add(term);
+  try {
+    const shapes = expand(term);
+    expansions.set(term, shapes);
+    return shapes;
+  } finally {
+    expanding.delete(term);
   }
-  const shapes = expansions.get(term);
-  if (!shapes) throw new TooComplex();
-  return shapes;
+}
+
+function expand(term: Exclude<Term, { op: 'shapes' }>): readonly Shape[] {
+  switch (term.op) {
+    case 'schema':
+      return readSchema(term);
+    case 'not':
+      return complement(shapesOf(term.part));
+    case 'all':
+      return term.parts.map(shapesOf).reduce(intersectUnions);
+  }
 }

@@ -52,6 +52,7 @@ export function partsOf(term: Term): readonly Term[] {
 }
 
 export function allOf(...terms: readonly Term[]): Term {
+  if (terms.length === 1 && terms[0]) return terms[0];
   const parts = [...new Set(terms.flatMap(partsOf))].filter((part) => part !== ANYTHING);
   if (parts.includes(NOTHING)) return NOTHING;
   if (parts.length < 2) return parts[0] ?? ANYTHING;

@@ -20,7 +20,9 @@ export class SchemaDocument {
 
   /** The subschema that `path` leads to from `parent`. */
   child(parent: SchemaTerm, ...path: readonly string[]): Term {
-    return this.#term(resolvePath(parent.schema, path), parent.pointer + formatPointer(path), parent.base);
+    const schema = resolvePath(parent.schema, path);
+    const known = isObject(schema) && this.#terms.get(schema);
+    return known || this.#term(schema, parent.pointer + formatPointer(path), parent.base);
   }
 
   /** What a reference in `from` points at, unless that is missing or in another document. */
@@ -38,8 +40,6 @@ export class SchemaDocument {
 
   #term(schema: Json | undefined, pointer: string, outerBase: string): Term {
     if (!isObject(schema)) return schema === false ? NOTHING : ANYTHING;
-    const known = this.#terms.get(schema);
-    if (known) return known;
     const id = asString(at(schema, '$id'));
     const base = (id && locate(id, outerBase)?.resource) || outerBase;
     const term: SchemaTerm = { op: 'schema', schema, document: this, pointer, base };
@@ -69,7 +69,7 @@ export class SchemaDocument {
 }
 
 /** The paths of the schemas directly inside a schema. */
-export function subschemaPaths(schema: JsonObject): string[][] {
+function subschemaPaths(schema: JsonObject): string[][] {
   return members(schema).flatMap(([keyword, value]) => {
     if (SUBSCHEMA_MAPS.has(keyword)) return members(value).map(([name]) => [keyword, name]);
     if (!SUBSCHEMA_KEYWORDS.has(keyword)) return [];

@@ -25,7 +25,10 @@ export function solveString(shape: StringShape): Solution {
   const { constraints, provesEmptiness } = constraintsOf(shape);
   const word = findWord(constraints, shape);
   if (word === 'empty') return provesEmptiness ? 'empty' : 'unknown';
-  return word !== 'unknown' && firstAccepted([word.text]) !== undefined ? { example: word.text } : 'unknown';
+  if (word === 'unknown') return 'unknown';
+  // The automata ignore word boundaries and the like, which a space often satisfies.
+  const match = firstAccepted([word.text, word.text.replace(/^./, ' '), word.text.replace(/.$/, ' ')]);
+  return match === undefined ? 'unknown' : { example: match };
 }
 
 function contradict(passed: StringTest, failed: StringTest): boolean {
@@ -50,7 +53,7 @@ function constraintsOf(shape: StringShape): { constraints: WordConstraint[]; pro
   const constraints: WordConstraint[] = [];
   let provesEmptiness = true;
   for (const { keyword, source, passes } of shape.tests) {
-    const pattern = keyword === 'pattern' ? tryCompilePattern(source) : formatPattern(source);
+    const pattern = keyword === 'pattern' ? tryCompilePattern(source) : formatPattern(source, passes);
     const language = pattern && languageOf(pattern);
     if (!language) continue;
     constraints.push({ language, passes });
