@@ -84,7 +84,7 @@ export const serverRules: readonly Rule<ContractPair>[] = [
         textChanges(
           'server',
           { before, after },
-          { skip: [], within: ['server'] },
+          { skip: [], within: ['serverInfo'] },
           (member) => msg`The server has a different "${member}".`,
         ),
       ),
