@@ -1,4 +1,4 @@
-import { ExactNumber, isArray, isObject, type Json, members } from './json.ts';
+import { ExactNumber, isArray, isObject, type Json, type JsonObject, members } from './json.ts';
 
 // Indenting every level of very deep input would make the output quadratic.
 const DEEPEST_INDENT = 40;
@@ -16,6 +16,14 @@ interface Container {
   next: number;
 }
 
+const typedAs = new WeakMap<object, string>();
+
+/** Has plain `writeJson` repeat `source`, on one line, wherever it meets `value`. */
+export function keepAsTyped(value: JsonObject, source: string): JsonObject {
+  typedAs.set(value, source.trim().replace(/[\r\n]\s*/g, ''));
+  return value;
+}
+
 /** Like `JSON.stringify`, but keeps exact numbers and works at any depth. */
 export function writeJson(root: Json, { indent = 0, sortKeys, normalNumbers }: JsonStyle = {}): string {
   const open: Container[] = [];
@@ -27,6 +35,8 @@ export function writeJson(root: Json, { indent = 0, sortKeys, normalNumbers }: J
       return '[';
     }
     if (isObject(value)) {
+      const typed = indent > 0 || sortKeys ? undefined : typedAs.get(value);
+      if (typed !== undefined) return typed;
       const entries = members(value);
       if (sortKeys) entries.sort(([a], [b]) => (a < b ? -1 : 1));
       open.push({ keys: entries.map(([key]) => key), values: entries.map(([, item]) => item), next: 0 });

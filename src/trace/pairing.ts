@@ -9,9 +9,6 @@ import {
 } from '../protocol/message.ts';
 import { type Framed, type HttpStep, otherSide, type Side, type Stamp, type TraceEvent } from './event.ts';
 
-/** Past this many unanswered requests on a connection the oldest is forgotten, to bound a proxy's memory. */
-const MOST_OPEN_CALLS = 100_000;
-
 /** A request, and what has become of it so far. */
 export interface Call {
   readonly conn: string;
@@ -35,13 +32,25 @@ export interface Paired {
 export class Pairing {
   readonly #connections = new Map<string, OpenCalls>();
 
+  readonly #mostOpen: number;
+
+  /** Past `mostOpen` unanswered requests on a connection the oldest is forgotten, to bound a proxy's memory. */
+  constructor(mostOpen = Number.POSITIVE_INFINITY) {
+    this.#mostOpen = mostOpen;
+  }
+
   /** One entry for each message in the event. */
   observe(event: TraceEvent): Paired[] {
     if (event.kind === 'http') this.#connections.get(event.conn)?.noteHttp(event);
     if (event.kind !== 'frame') return [];
-    const open = this.#connections.get(event.conn) ?? new OpenCalls();
+    const open = this.#connections.get(event.conn) ?? new OpenCalls(this.#mostOpen);
     this.#connections.set(event.conn, open);
     return event.frame.messages.map((message) => ({ message, call: open.pair(message, event) }));
+  }
+
+  /** The open request that an HTTP exchange carries. */
+  carriedBy({ conn, exchange }: Stamp & HttpStep): Call | undefined {
+    return this.#connections.get(conn)?.carriedBy(exchange);
   }
 
   /** Requests without a response, oldest first; cancelled ones too. */
@@ -55,15 +64,21 @@ export class Pairing {
   }
 }
 
-/** A subscription stays open by design, and a cancelled request is owed nothing. */
+/** A subscription stays open by design, a cancelled request is owed nothing, and an HTTP error is an answer. */
 export function isUnanswered(call: Call): boolean {
-  return !call.response && call.cancelledAt === undefined && call.request.method !== 'subscriptions/listen';
+  return !call.response && isAwaited(call) && call.request.method !== 'subscriptions/listen';
 }
 
 class OpenCalls {
   readonly calls = new Set<Call>();
   readonly #byId = new Map<string, Call[]>();
   readonly #byExchange = new Map<number, Call>();
+
+  readonly #most: number;
+
+  constructor(most: number) {
+    this.#most = most;
+  }
 
   pair(message: Message, event: Stamp & Framed): Call | undefined {
     if (message.kind === 'request') return this.#start(message, event);
@@ -74,12 +89,18 @@ class OpenCalls {
     return call;
   }
 
+  carriedBy(exchange: number): Call | undefined {
+    return this.#byExchange.get(exchange);
+  }
+
   noteHttp(event: Stamp & HttpStep): void {
     const call = this.#byExchange.get(event.exchange);
     if (call && event.phase === 'response') call.httpStatus = event.status;
     if (!call || event.phase !== 'end') return;
     this.#byExchange.delete(event.exchange);
-    if (event.cutBy === 'client' && eraOfRequest(call.request) === modern) call.cancelledAt ??= event.t;
+    if (event.cutBy !== 'client' || eraOfRequest(call.request) !== modern) return;
+    call.cancelledAt ??= event.t;
+    this.#remove(call);
   }
 
   #start(request: Request, { conn, from, t, exchange }: Stamp & Framed): Call {
@@ -89,7 +110,7 @@ class OpenCalls {
     this.#byId.set(from + idKey(request.id), sameId);
     if (from === 'client' && exchange !== undefined) this.#byExchange.set(exchange, call);
     this.calls.add(call);
-    if (this.calls.size > MOST_OPEN_CALLS) {
+    if (this.calls.size > this.#most) {
       const [oldest = call] = this.calls;
       this.#remove(oldest);
     }

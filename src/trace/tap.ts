@@ -46,7 +46,16 @@ export class TappedConnection {
   }
 
   emit(body: EventBody): void {
+    this.write(body);
+    this.flush();
+  }
+
+  /** For several events of one read, which then share a flush. */
+  write(body: EventBody): void {
     this.#sink.write({ t: this.#now(), conn: this.id, ...body });
+  }
+
+  flush(): void {
     this.#sink.flush?.();
   }
 

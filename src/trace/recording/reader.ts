@@ -29,7 +29,7 @@ export interface RecordingVisitor {
   event(event: TraceEvent, line: number): void;
   badLine(bad: BadLine): void;
   /** Awaited after each chunk, so that a slow consumer holds the reading back. */
-  pause?(): Promise<void> | void;
+  pause?: (() => Promise<void> | void) | undefined;
 }
 
 export interface ReadOptions {

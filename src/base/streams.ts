@@ -1,0 +1,28 @@
+import type { Writable } from 'node:stream';
+
+const draining = new WeakMap<Writable, Promise<void>>();
+
+/** Resolves when a full stream takes more, or has closed. Nothing when there is no need to wait. */
+export function drained(stream: Writable): Promise<void> | undefined {
+  if (!stream.writableNeedDrain || stream.destroyed) return undefined;
+  const promise =
+    draining.get(stream) ??
+    new Promise<void>((resolve) => {
+      const finish = (): void => {
+        stream.off('drain', finish).off('close', finish).off('error', finish);
+        draining.delete(stream);
+        resolve();
+      };
+      stream.on('drain', finish).on('close', finish).on('error', finish);
+    });
+  draining.set(stream, promise);
+  return promise;
+}
+
+/** Resolves when all that was written has left the process, or never can. */
+export function flushed(stream: Writable): Promise<void> {
+  return new Promise((resolve) => {
+    if (stream.destroyed || stream.writableLength === 0) resolve();
+    else stream.write('', () => resolve());
+  });
+}

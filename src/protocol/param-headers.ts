@@ -1,0 +1,71 @@
+import { asString, at, isArray, isObject, type Json, members } from '../base/json.ts';
+import { msg, type Text } from '../base/text.ts';
+
+const ANNOTATION = 'x-mcp-header';
+const HTTP_TOKEN = /^[\w!#$%&'*+.^`|~-]+$/;
+const MIRRORED_TYPES = ['string', 'integer', 'boolean'];
+/** Their contents are data, where the annotation's name means nothing. */
+const DATA_KEYWORDS = ['default', 'examples', 'const', 'enum'];
+
+/** An argument that a tool wants mirrored into the header `Mcp-Param-<name>`. */
+export interface HeaderParam {
+  readonly name: string;
+  readonly path: readonly string[];
+}
+
+interface Place {
+  readonly schema: Json;
+  readonly key?: string;
+  readonly parent?: Place;
+  /** Reached from the root through `properties` alone. */
+  readonly isProperty: boolean;
+}
+
+export function readHeaderParams(inputSchema: Json | undefined): { params: HeaderParam[]; problem?: Text } {
+  const params: HeaderParam[] = [];
+  const places: Place[] = [{ schema: inputSchema ?? null, isProperty: true }];
+  for (const place of places) {
+    const annotation = at(place.schema, ANNOTATION);
+    if (annotation !== undefined) {
+      const name = asString(annotation) ?? '';
+      const problem = problemWith(name, place, params);
+      if (problem) return { params: [], problem };
+      params.push({ name, path: pathTo(place) });
+    }
+    for (const child of childrenOf(place)) places.push(child);
+  }
+  return { params };
+}
+
+function childrenOf(parent: Place): Place[] {
+  if (isArray(parent.schema)) return parent.schema.map((schema) => ({ schema, isProperty: false }));
+  return members(parent.schema).flatMap(([keyword, value]): Place[] => {
+    if (keyword === 'properties') {
+      return members(value).map(([key, schema]) => ({ schema, key, parent, isProperty: parent.isProperty }));
+    }
+    const holdsSchemas = (isObject(value) || isArray(value)) && !DATA_KEYWORDS.includes(keyword);
+    return holdsSchemas ? [{ schema: value, isProperty: false }] : [];
+  });
+}
+
+function problemWith(
+  name: string,
+  { schema, isProperty, key }: Place,
+  earlier: readonly HeaderParam[],
+): Text | undefined {
+  if (!HTTP_TOKEN.test(name)) return msg`its x-mcp-header "${name}" is not a valid header name.`;
+  if (!isProperty || key === undefined) return msg`its x-mcp-header ${name} is not on a plain property.`;
+  const type = at(schema, 'type') ?? null;
+  const types = (isArray(type) ? type : [type]).filter((each) => each !== 'null');
+  if (types.length === 0 || !types.every((each) => MIRRORED_TYPES.includes(asString(each) ?? ''))) {
+    return msg`its x-mcp-header ${name} is not on a string, integer or boolean.`;
+  }
+  const isRepeated = earlier.some((param) => param.name.toLowerCase() === name.toLowerCase());
+  return isRepeated ? msg`its x-mcp-header ${name} is used twice.` : undefined;
+}
+
+function pathTo(place: Place): string[] {
+  const path: string[] = [];
+  for (let step: Place | undefined = place; step?.key !== undefined; step = step.parent) path.push(step.key);
+  return path.reverse();
+}
