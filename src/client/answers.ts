@@ -1,0 +1,24 @@
+import { at, type JsonObject, members } from '../base/json.ts';
+import { msg } from '../base/text.ts';
+import { rpcError } from '../protocol/errors.ts';
+import type { Outcome } from '../protocol/frame.ts';
+
+export const SAMPLING_REFUSED: Outcome = rpcError(-1, msg`The user refused the sampling request.`);
+
+/** Accepts an elicitation. Fields that `content` leaves out take the form's defaults; a URL has no content. */
+export function acceptWith(request: JsonObject, content: JsonObject): JsonObject {
+  if (request.mode === 'url') return { action: 'accept' };
+  const defaults = members(at(request, 'requestedSchema', 'properties')).map(([name, field]) => [
+    name,
+    at(field, 'default'),
+  ]);
+  return { action: 'accept', content: { ...Object.fromEntries(defaults), ...content } };
+}
+
+export function sampled(text: string): JsonObject {
+  return { role: 'assistant', content: { type: 'text', text }, model: 'mcptap', stopReason: 'endTurn' };
+}
+
+export function roots(uris: readonly string[]): JsonObject {
+  return { roots: uris.map((uri) => ({ uri })) };
+}

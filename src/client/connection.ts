@@ -1,0 +1,108 @@
+import { errorMessage, Failure } from '../base/failure.ts';
+import type { Json } from '../base/json.ts';
+import { msg } from '../base/text.ts';
+import { INTERNAL_ERROR, rpcError } from '../protocol/errors.ts';
+import {
+  type Frame,
+  notificationFrame,
+  type Outcome,
+  requestFrame,
+  responseFrame,
+} from '../protocol/frame.ts';
+import { type Id, idKey, type Notification, type Request, type Response } from '../protocol/message.ts';
+import type { Dial, Link } from '../transport/link.ts';
+
+export interface Listeners {
+  request(request: Request): Promise<Outcome>;
+  notification(notification: Notification): void;
+  /** Something that is no message, or a response to nothing that was asked. */
+  stray(frame: Frame): void;
+}
+
+export interface Sent {
+  readonly id: Id;
+  readonly response: Promise<Response>;
+}
+
+interface Waiter {
+  resolve(response: Response): void;
+  reject(reason: unknown): void;
+}
+
+/** Sends anything and pairs the answers. It knows nothing of eras, time-outs or what is legal. */
+export class Connection {
+  readonly link: Link;
+  /** The latest frame from the server, to explain a stall. */
+  lastFrame: Frame | undefined;
+  readonly #listeners: Listeners;
+  readonly #waiters = new Map<string, Waiter>();
+  #lostBecause: Failure | undefined;
+  #nextId = 1;
+
+  constructor(dial: Dial, listeners: Listeners) {
+    this.#listeners = listeners;
+    this.link = dial({
+      receive: (frame) => void this.#receive(frame),
+      lost: (reason) => this.#lose(reason),
+    });
+  }
+
+  get isLost(): boolean {
+    return this.#lostBecause !== undefined;
+  }
+
+  request(method: string, params?: Json): Sent {
+    const id = this.#nextId++;
+    const response = new Promise<Response>((resolve, reject) => {
+      this.#waiters.set(idKey(id), { resolve, reject });
+      this.send(requestFrame(id, method, params)).catch(reject);
+    });
+    // A caller may stop waiting, as after a time-out; a later failure then concerns nobody.
+    response.catch(() => this.#waiters.delete(idKey(id)));
+    return { id, response };
+  }
+
+  notify(method: string, params?: Json): Promise<void> {
+    return this.send(notificationFrame(method, params));
+  }
+
+  send(frame: Frame): Promise<void> {
+    return this.#lostBecause ? Promise.reject(this.#lostBecause) : this.link.send(frame);
+  }
+
+  close(): Promise<void> {
+    this.#lose(new Failure('interrupted', msg`The connection was closed.`));
+    return this.link.close();
+  }
+
+  #receive(frame: Frame): void {
+    if (frame.isBlank) return;
+    this.lastFrame = frame;
+    if (frame.messages.length === 0) this.#listeners.stray(frame);
+    for (const message of frame.messages) {
+      if (message.kind === 'notification') this.#listeners.notification(message);
+      else if (message.kind === 'request') void this.#answer(message);
+      else if (!this.#settle(message) && !this.isLost) this.#listeners.stray(frame);
+    }
+  }
+
+  #settle(response: Response): boolean {
+    const key = response.id === undefined ? '' : idKey(response.id);
+    this.#waiters.get(key)?.resolve(response);
+    return this.#waiters.delete(key);
+  }
+
+  async #answer(request: Request): Promise<void> {
+    const outcome = await this.#listeners
+      .request(request)
+      .catch((error: unknown) => rpcError(INTERNAL_ERROR, msg`${errorMessage(error)}`));
+    // If the answer cannot be delivered, the request that is waiting on it reports the trouble.
+    await this.send(responseFrame(request.id, outcome)).catch(() => {});
+  }
+
+  #lose(reason: Failure): void {
+    this.#lostBecause ??= reason;
+    for (const waiter of this.#waiters.values()) waiter.reject(reason);
+    this.#waiters.clear();
+  }
+}

@@ -1,0 +1,31 @@
+import type { JsonObject } from '../base/json.ts';
+import type { Text } from '../base/text.ts';
+import type { Timers } from '../base/timers.ts';
+import { VERSION } from '../base/version.ts';
+import type { Era, Party } from '../protocol/era.ts';
+import type { Outcome } from '../protocol/frame.ts';
+import type { Notification } from '../protocol/message.ts';
+import type { Dial } from '../transport/link.ts';
+
+export const CLIENT_INFO: JsonObject = { name: 'mcptap', version: VERSION };
+
+/** Answers elicitation, sampling and roots, whether they come as requests or inside a result. */
+export type Answerer = (method: string, params: JsonObject) => Promise<Outcome>;
+
+export interface ClientOptions {
+  readonly dial: Dial;
+  readonly identity: Party;
+  /** Speak only this revision. */
+  readonly version?: string | undefined;
+  /** Speak only this era, in whichever revision the server chooses. */
+  readonly era?: Era | undefined;
+  /** For each request. */
+  readonly timeoutMs: number;
+  readonly timers: Timers;
+  /** Cancels whatever is under way, with its reason. */
+  readonly signal?: AbortSignal | undefined;
+  readonly answer: Answerer;
+  readonly onNotification?: ((notification: Notification) => void) | undefined;
+  /** Something odd that did not stop the work. */
+  readonly note: (text: Text) => void;
+}

@@ -1,0 +1,66 @@
+import { asObject, isObject, type JsonObject } from '../base/json.ts';
+import { replaceAt } from '../base/json-spans.ts';
+import type { Era } from '../protocol/era.ts';
+import { Frame, type Outcome, responseFrame } from '../protocol/frame.ts';
+import type { Request } from '../protocol/message.ts';
+import { CLIENT_CAPABILITIES, metaOf } from '../protocol/meta.ts';
+import type { Session } from './session.ts';
+
+/** A client's request, from its arrival until it is answered or cancelled. */
+export class ServerCall {
+  readonly request: Request;
+  readonly era: Era;
+  readonly session: Session;
+  isSettled = false;
+  readonly #deliver: (response: Frame | undefined) => void;
+  #cancellation: AbortController | undefined;
+  #isCancelled = false;
+
+  constructor(request: Request, era: Era, session: Session, deliver: (response: Frame | undefined) => void) {
+    this.request = request;
+    this.era = era;
+    this.session = session;
+    this.#deliver = deliver;
+  }
+
+  get isCancelled(): boolean {
+    return this.#isCancelled;
+  }
+
+  /** Aborts when the client cancels. Made on demand, because few calls wait for anything. */
+  get signal(): AbortSignal {
+    this.#cancellation ??= new AbortController();
+    if (this.#isCancelled) this.#cancellation.abort();
+    return this.#cancellation.signal;
+  }
+
+  get clientCapabilities(): JsonObject {
+    return asObject(metaOf(this.request.params, CLIENT_CAPABILITIES)) ?? this.session.clientCapabilities;
+  }
+
+  reply(outcome: Outcome): void {
+    const { method, id } = this.request;
+    const isEncodable = 'result' in outcome && isObject(outcome.result);
+    const result = isEncodable
+      ? this.era.encodeResult(method, asObject(outcome.result) ?? {}, this.session.identity)
+      : undefined;
+    this.#settle(responseFrame(id, result ? { result } : outcome));
+  }
+
+  /** Sends a response as it is written, apart from its id. */
+  replyVerbatim(source: string): void {
+    this.#settle(new Frame(replaceAt(source, ['id'], this.request.id)));
+  }
+
+  cancel(): void {
+    this.#isCancelled = true;
+    this.#settle(undefined);
+    this.#cancellation?.abort();
+  }
+
+  #settle(response: Frame | undefined): void {
+    if (this.isSettled) return;
+    this.isSettled = true;
+    this.#deliver(response);
+  }
+}
