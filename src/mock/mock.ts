@@ -1,0 +1,52 @@
+import { errorMessage } from '../base/failure.ts';
+import { msg, type Text } from '../base/text.ts';
+import { type Handler, mcpServer, type Session } from '../server/session.ts';
+import type { Dial } from '../transport/link.ts';
+import { Matcher, type MatchPolicy } from './matcher.ts';
+import { missError } from './miss.ts';
+import { Passthrough, type Upstream } from './passthrough.ts';
+import { type OnMiss, Playback, type PlaybackOptions } from './playback.ts';
+import { recordedServer } from './recorded-server.ts';
+import type { Script } from './script.ts';
+
+export interface MockOptions extends MatchPolicy {
+  readonly path: string;
+  readonly keepsTiming: boolean;
+  /** The real server, to be asked what the recording lacks. */
+  readonly upstream?: Upstream | undefined;
+  readonly note: (text: Text) => void;
+  /** Called for each request that got an error for want of a recorded answer. */
+  readonly onMiss: (reason: Text) => void;
+}
+
+/** A server that answers from a recording. Throws if no client could connect to it. */
+export function mockServer(script: Script, options: MockOptions): Dial {
+  const server = recordedServer(script, options.path);
+  const playback: PlaybackOptions = { ...options, script, server, matcher: new Matcher(script, options) };
+  return mcpServer(server.identity, (session) => handlersFor(session, playback, options));
+}
+
+function handlersFor(
+  session: Session,
+  playback: PlaybackOptions,
+  { upstream, note, onMiss }: MockOptions,
+): Handler[] {
+  const refuse: OnMiss = (call, miss) => {
+    onMiss(miss.reason);
+    call.reply(missError(miss));
+  };
+  if (!upstream) return [new Playback(playback, session, refuse)];
+
+  const real = new Passthrough(upstream, session);
+  const passOn: OnMiss = (call, miss) => {
+    note(msg`${call.request.method} is not in the recording, so the real server is asked.`);
+    return real.forward(call).catch((error: unknown) => {
+      if (call.isCancelled) return;
+      refuse(call, {
+        ...miss,
+        reason: msg`${miss.reason} Asking the real server failed too: ${errorMessage(error)}`,
+      });
+    });
+  };
+  return [new Playback(playback, session, passOn), real];
+}

@@ -1,0 +1,36 @@
+import { setImmediate as nextTick } from 'node:timers/promises';
+import { pause } from '../base/timers.ts';
+
+/** SDK clients drop a notification that they read together with its response. */
+const SETTLE_MS = 10;
+
+/** Keeps one session's parallel scenes in their recorded order. */
+export class Pacer {
+  readonly #waiting: { readonly order: number; readonly isResponse: boolean; readonly go: () => void }[] = [];
+  #notifiedAt = Number.NEGATIVE_INFINITY;
+  #isRunning = false;
+
+  /** Resolves when nothing that was recorded earlier is waiting to be sent. */
+  turn(order: number, isResponse: boolean): Promise<void> {
+    return new Promise((go) => {
+      const before = this.#waiting.findLastIndex((waiter) => waiter.order <= order);
+      this.#waiting.splice(before + 1, 0, { order, isResponse, go });
+      if (!this.#isRunning) void this.#run();
+    });
+  }
+
+  noteNotification(): void {
+    this.#notifiedAt = performance.now();
+  }
+
+  async #run(): Promise<void> {
+    this.#isRunning = true;
+    // Each tick lets the scene that just went ask for its next turn before another is chosen.
+    for (await nextTick(); this.#waiting[0]; await nextTick()) {
+      const unsettledMs = this.#waiting[0].isResponse ? this.#notifiedAt + SETTLE_MS - performance.now() : 0;
+      if (unsettledMs > 0) await pause(unsettledMs);
+      else this.#waiting.shift()?.go();
+    }
+    this.#isRunning = false;
+  }
+}

@@ -1,0 +1,78 @@
+import type { Json } from '../base/json.ts';
+import { tryParseJson } from '../base/json-parse.ts';
+import { writeJson } from '../base/json-write.ts';
+import { percentDecoded } from '../trace/redaction/find.ts';
+import { SHORTEST_KNOWN } from '../trace/redaction/known-secrets.ts';
+import { type Placeholder, placeholdersIn } from '../trace/redaction/placeholder.ts';
+import type { Redactor } from '../trace/redaction/redactor.ts';
+import { isShapeRule } from '../trace/redaction/shapes.ts';
+import { differences } from './differences.ts';
+
+const MOST_DIFFERENCES = 1000;
+
+export type Fit = 'own' | 'rotated';
+
+/** A value from a live client, compared with recorded ones that hold placeholders. */
+export class SecretFit {
+  /** The value as it would have been recorded. */
+  readonly redacted: Json;
+  readonly #redactor: Redactor;
+  readonly #recordedHashes: ReadonlySet<string>;
+
+  /** A secret in `recordedHashes` is another of the recording's own, and so no rotation of any. */
+  constructor(live: Json, redactor: Redactor, recordedHashes: ReadonlySet<string>) {
+    this.#redactor = redactor;
+    this.#recordedHashes = recordedHashes;
+    this.redacted = tryParseJson(redactor.text(writeJson({ params: live }))) ?? null;
+  }
+
+  to(recorded: Json): Fit | undefined {
+    const found = differences({ params: recorded }, this.redacted, MOST_DIFFERENCES);
+    if (found.length === MOST_DIFFERENCES) return undefined;
+    const standIns = new Map<string, string>();
+    for (const { recorded: template, received } of found) {
+      const captures =
+        typeof template === 'string' && typeof received === 'string' && capture(template, received);
+      if (!captures) return undefined;
+      for (const [placeholder, text] of captures) {
+        const hash = this.#identify(placeholder, text);
+        // One recorded secret cannot have become two.
+        if (hash === undefined || (standIns.get(placeholder.hash) ?? hash) !== hash) return undefined;
+        standIns.set(placeholder.hash, hash);
+      }
+    }
+    return [...standIns].every(([recordedHash, hash]) => recordedHash === hash) ? 'own' : 'rotated';
+  }
+
+  /** The hash of what stands in a placeholder's place, unless that cannot be its secret, old or new. */
+  #identify({ rule, hash }: Placeholder, text: string): string | undefined {
+    const [masked] = placeholdersIn(text);
+    const isMasked = masked?.start === 0 && masked.end === text.length;
+    const hashes = isMasked
+      ? [masked.hash]
+      : [text, percentDecoded(text)].map((spelling) => this.#redactor.hash(spelling));
+    if (hashes.includes(hash)) return hash;
+    // A secret that was known from elsewhere, such as the environment, shows no sign of being one.
+    const isPlausible = isMasked || (!isShapeRule(rule) && text.length >= SHORTEST_KNOWN && !/\s/.test(text));
+    return isPlausible && !hashes.some((each) => this.#recordedHashes.has(each)) ? hashes[0] : undefined;
+  }
+}
+
+/** What stands in `text` for each placeholder, if all around them is the same. */
+function capture(template: string, text: string): [Placeholder, string][] | undefined {
+  const placeholders = placeholdersIn(template);
+  let position = placeholders[0]?.start ?? -1;
+  if (position < 0 || !text.startsWith(template.slice(0, position))) return undefined;
+  const captures: [Placeholder, string][] = [];
+  for (const [index, placeholder] of placeholders.entries()) {
+    const next = placeholders[index + 1];
+    const following = template.slice(placeholder.end, next?.start);
+    const masked = placeholdersIn(text.slice(position, position + 64))[0];
+    const earliest = position + (masked?.start === 0 ? masked.end : 1);
+    const end = next ? text.indexOf(following, earliest) : text.length - following.length;
+    if (end < earliest || !text.startsWith(following, end)) return undefined;
+    captures.push([placeholder, text.slice(position, end)]);
+    position = end + following.length;
+  }
+  return captures;
+}
