@@ -1,0 +1,32 @@
+import { createInterface } from 'node:readline';
+import { msg, type Text } from '../base/text.ts';
+import { aborted } from '../base/timers.ts';
+import type { Context } from './context.ts';
+
+interface Keyboard {
+  readonly lines: AsyncIterator<string>;
+  /** A read that its question gave up on. The line that it brings answers the next one. */
+  pending?: Promise<IteratorResult<string>> | undefined;
+}
+
+const keyboards = new WeakMap<Context, Keyboard>();
+
+/** One line from the person. Nothing at the end of input, or once `signal` aborts. */
+export async function askLine(
+  context: Context,
+  question: Text,
+  signal = context.interruption,
+): Promise<string | undefined> {
+  // The terminal's own line editing is kept, and with it an ordinary Ctrl-C.
+  const keyboard = keyboards.get(context) ?? {
+    lines: createInterface({ input: context.host.stdin, terminal: false })[Symbol.asyncIterator](),
+  };
+  keyboards.set(context, keyboard);
+  context.host.stderr.write(context.err.say(msg`${question} `));
+  keyboard.pending ??= keyboard.lines.next();
+  const line = await Promise.race([keyboard.pending, aborted(signal)]);
+  if (line) keyboard.pending = undefined;
+  if (line && !line.done) return line.value;
+  context.err.print('');
+  return undefined;
+}

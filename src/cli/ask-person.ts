@@ -1,0 +1,109 @@
+import {
+  asArray,
+  asString,
+  at,
+  isArray,
+  type Json,
+  type JsonObject,
+  members,
+  objectsIn,
+  stringsIn,
+} from '../base/json.ts';
+import { sameJson, writeJson } from '../base/json-write.ts';
+import { msg } from '../base/text.ts';
+import { acceptWith, roots, SAMPLING_REFUSED, sampled } from '../client/answers.ts';
+import { branchesOf, typedValue, typesOf } from '../client/typed-value.ts';
+import type { Outcome } from '../protocol/frame.ts';
+import { escapeLines } from '../view/escape.ts';
+import { messageLines } from '../view/result-view.ts';
+import { indent } from '../view/table.ts';
+import { rootUri } from './answer-flags.ts';
+import { askLine } from './ask-line.ts';
+import type { Context } from './context.ts';
+
+const CANCELLED: JsonObject = { action: 'cancel' };
+
+/** Puts a server's request for input to the person at the terminal. */
+export async function askPerson(context: Context, method: string, params: JsonObject): Promise<Outcome> {
+  const { err } = context;
+  if (method === 'elicitation/create') return { result: await elicit(context, params) };
+  if (method === 'roots/list') {
+    const folder = (
+      await askLine(context, msg`The server asks for your roots. A folder, or Enter for none:`)
+    )?.trim();
+    return { result: roots(folder ? [rootUri(context, folder)] : []) };
+  }
+  const system =
+    params.systemPrompt === undefined
+      ? []
+      : [{ role: 'system', content: { type: 'text', text: params.systemPrompt } }];
+  err.print(
+    err.paint.bold(err.say(msg`The server asks a model:`)),
+    ...indent(messageLines(err, [...system, ...objectsIn(params.messages)])),
+  );
+  const reply = await askLine(context, msg`Reply as the model, or Enter to refuse:`);
+  return reply ? { result: sampled(reply) } : SAMPLING_REFUSED;
+}
+
+async function elicit(context: Context, params: JsonObject): Promise<JsonObject> {
+  const { err } = context;
+  const url = params.mode === 'url' ? asString(params.url) : undefined;
+  const shown = [asString(params.message), url].flatMap((text) => (text ? escapeLines(text) : []));
+  err.print(err.paint.bold(err.say(msg`The server asks:`)), ...indent(shown));
+  const question = url
+    ? msg`Open that address yourself if you trust it. Accept, decline or cancel? [A/d/c]`
+    : msg`Accept, decline or cancel? [A/d/c]`;
+  let choice: string | undefined;
+  do choice = (await askLine(context, question))?.trim().toLowerCase() ?? 'c';
+  while (!/^(?:|a|accept|y|yes|d|decline|n|no|c|cancel)$/.test(choice));
+  if (/^[dn]/.test(choice)) return { action: 'decline' };
+  if (choice.startsWith('c')) return CANCELLED;
+
+  const required = stringsIn(at(params, 'requestedSchema', 'required'));
+  const content: [string, Json][] = [];
+  for (const [name, field] of members(at(params, 'requestedSchema', 'properties'))) {
+    const answer = await askField(context, name, field, required.includes(name));
+    if (!answer) return CANCELLED;
+    if (answer.value !== undefined) content.push([name, answer.value]);
+  }
+  return acceptWith(params, Object.fromEntries(content));
+}
+
+/** Nothing if the input has ended; no value if the field is left to its default, or out. */
+async function askField(
+  context: Context,
+  name: string,
+  field: Json,
+  isRequired: boolean,
+): Promise<{ value?: Json } | undefined> {
+  const types = typesOf(field, field);
+  const choices = branchesOf(at(field, 'items') ?? field, field).flatMap(
+    (branch) => asArray(at(branch, 'enum')) ?? at(branch, 'const') ?? [],
+  );
+  const fallback = at(field, 'default');
+  const kind =
+    choices.length > 0
+      ? choices.map((each) => asString(each) ?? writeJson(each)).join(' | ')
+      : [...types].join(' | ');
+  const rule =
+    fallback !== undefined ? msg`default ${writeJson(fallback)}` : isRequired ? msg`required` : msg`optional`;
+  const about = asString(at(field, 'description') ?? at(field, 'title'));
+  if (about) context.err.print(context.err.paint.dim(context.err.say(msg`  ${about}`)));
+  for (;;) {
+    const text = await askLine(context, msg`  ${name} (${kind}; ${rule}):`);
+    if (text === undefined) return undefined;
+    if (text === '' && (fallback !== undefined || !isRequired)) return {};
+    const value = text === '' ? undefined : readField(text, types);
+    const isOffered = (each: Json): boolean =>
+      choices.length === 0 || choices.some((offered) => sameJson(offered, each));
+    if (value !== undefined && (isArray(value) ? value : [value]).every(isOffered)) return { value };
+    context.err.print(context.err.say(msg`  That does not fit; it takes ${kind}.`));
+  }
+}
+
+function readField(text: string, types: ReadonlySet<string>): Json | undefined {
+  if (types.has('boolean') && /^(?:y|yes|n|no)$/i.test(text)) return /^y/i.test(text);
+  return (
+    typedValue(text, types) ?? (types.has('array') ? text.split(',').map((item) => item.trim()) : undefined)
+  );
+}

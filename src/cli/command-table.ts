@@ -1,0 +1,61 @@
+import { msg, type Text } from '../base/text.ts';
+import type { Command } from './command.ts';
+
+export interface CommandEntry {
+  readonly name: string;
+  readonly summary: Text;
+  /** Commands load on demand, so that none pays for another. */
+  load(): Promise<{ readonly command: Command }>;
+}
+
+export const COMMANDS: readonly CommandEntry[] = [
+  {
+    name: 'ls',
+    summary: msg`List a server's tools, resources and prompts`,
+    load: () => import('./commands/ls.ts'),
+  },
+  {
+    name: 'call',
+    summary: msg`Call one tool, and show its frames and timings`,
+    load: () => import('./commands/call.ts'),
+  },
+  { name: 'read', summary: msg`Read a resource`, load: () => import('./commands/read.ts') },
+  { name: 'prompt', summary: msg`Get a prompt`, load: () => import('./commands/prompt.ts') },
+  { name: 'request', summary: msg`Send any request`, load: () => import('./commands/request.ts') },
+  {
+    name: 'watch',
+    summary: msg`Stand between a client and its server, with a live view`,
+    load: () => import('./commands/watch.ts'),
+  },
+  {
+    name: 'record',
+    summary: msg`Stand between a client and its server, and record`,
+    load: () => import('./commands/record.ts'),
+  },
+  { name: 'show', summary: msg`Read a recording back`, load: () => import('./commands/show.ts') },
+  {
+    name: 'mock',
+    summary: msg`Serve a recording as an MCP server`,
+    load: () => import('./commands/mock.ts'),
+  },
+  {
+    name: 'redact',
+    summary: msg`Remove the secrets from a recording, or look for them`,
+    load: () => import('./commands/redact.ts'),
+  },
+  {
+    name: 'login',
+    summary: msg`Log in to a remote server with OAuth`,
+    load: () => import('./commands/login.ts'),
+  },
+  {
+    name: 'logout',
+    summary: msg`Forget a remote server's login`,
+    load: () => import('./commands/logout.ts'),
+  },
+  {
+    name: 'demo',
+    summary: msg`Take a tour with a built-in server`,
+    load: () => import('./commands/demo.ts'),
+  },
+];

@@ -1,0 +1,14 @@
+import type { Context } from './context.ts';
+import type { Flag } from './flag.ts';
+
+/** What each file in `commands/` exports. */
+export interface Command {
+  /** What follows the command's name. */
+  readonly usage: string;
+  readonly flags: readonly Flag[];
+  readonly examples: readonly string[];
+  /** An unquoted word where SERVER belongs begins the server's command line. */
+  readonly takesBareCommand?: boolean;
+  /** Resolves to the exit code. */
+  run(context: Context): Promise<number>;
+}

@@ -1,0 +1,60 @@
+import { Failure } from '../../base/failure.ts';
+import { at, type Json, type JsonObject } from '../../base/json.ts';
+import { msg } from '../../base/text.ts';
+import { followTask } from '../../client/tasks.ts';
+import { propertyOf, typedValue, typesOf } from '../../client/typed-value.ts';
+import { runVerb, VERB_FLAGS, withProgress } from '../client-verb.ts';
+import type { Command } from '../command.ts';
+import { anyText, optional } from '../flag.ts';
+import { readJsonFlag } from '../json-input.ts';
+import { findEntry, takePairs } from '../named-entry.ts';
+import { takeServer } from '../resolve-server.ts';
+
+const argsFlag = optional(
+  '--args <json|@file|->',
+  msg`the arguments as a JSON object, sent as typed`,
+  anyText,
+);
+
+export const command: Command = {
+  usage: 'SERVER TOOL [key=value…]',
+  flags: [argsFlag, ...VERB_FLAGS],
+  examples: [
+    'call "node server.js" add a=2 b=3',
+    `call https://example.com/mcp search --args '{"query": "mcp"}'`,
+    'call add a=2 b=3 --no-wire -- node server.js',
+  ],
+  async run(context) {
+    const server = takeServer(context);
+    const name = context.take('TOOL');
+    const pairs = takePairs(context);
+    const given = (await readJsonFlag(context, argsFlag)) ?? {};
+    return runVerb(context, server, 'tools/call', async (client) => {
+      const tool = await findEntry(client, 'tools', name);
+      const typed = pairs.map(([key, text]) => [key, typedArgument(tool, key, text)]);
+      const needsTask = at(tool, 'execution', 'taskSupport') === 'required' && client.era.has('tasks/result');
+      const params = {
+        name,
+        arguments: typed.length > 0 ? { ...given, ...Object.fromEntries(typed) } : given,
+        task: needsTask ? {} : undefined,
+      };
+      const response = await client.request('tools/call', withProgress(params));
+      return followTask(client, response, (status, message) =>
+        context.note(message ? msg`task ${status}: ${message}` : msg`task ${status}`),
+      );
+    });
+  },
+};
+
+function typedArgument(tool: JsonObject | undefined, key: string, text: string): Json {
+  const types = typesOf(propertyOf(tool?.inputSchema, key), tool?.inputSchema);
+  const value = typedValue(text, types);
+  if (value !== undefined) return value;
+  throw new Failure(
+    'usage',
+    msg`The argument ${key} must be of type ${[...types].join(' | ')}, and ${`${key}=${text}`} is not.`,
+    {
+      hint: msg`Write arrays and objects as JSON. To send a wrong value on purpose, use --args.`,
+    },
+  );
+}

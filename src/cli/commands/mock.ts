@@ -1,0 +1,133 @@
+import { msg, plural } from '../../base/text.ts';
+import { pause } from '../../base/timers.ts';
+import { mockServer } from '../../mock/mock.ts';
+import { limitRequests } from '../../mock/request-limit.ts';
+import { ScriptBuilder } from '../../mock/script-builder.ts';
+import { serveStdio } from '../../transport/stdio/serve-stdio.ts';
+import type { Command } from '../command.ts';
+import type { Context } from '../context.ts';
+import { NEGATIVE, SUCCESS } from '../exit-codes.ts';
+import { anyText, oneOf, optional, toggle, wholeNumber, withDefault } from '../flag.ts';
+import { ignoreFlag } from '../ignore-flag.ts';
+import { LISTEN_FLAGS, listenFlag } from '../listen-flags.ts';
+import { recordListings, upstreamFor } from '../mock-upstream.ts';
+import { readEvents } from '../read-events.ts';
+import { freshFlag } from '../recording-sink.ts';
+import { resolveServer, type Server, takeServer } from '../resolve-server.ts';
+import { noRedactFlag } from '../view-flags.ts';
+import { CLIENT_FLAGS } from '../with-client.ts';
+
+const MOST_CLIENTS = 10_000;
+/** Lets the last answer leave before the connections are closed. */
+const LAST_ANSWER_MS = 50;
+
+const onMissFlag = withDefault(
+  '--on-miss <policy>',
+  msg`error: answer with an error and exit 1; warn: the same, but exit 0; passthrough: ask the real server and append`,
+  oneOf(['error', 'warn', 'passthrough']),
+  'error',
+);
+const matchFlag = withDefault(
+  '--match <how>',
+  msg`exact, or method to fall back on any recorded request of the method`,
+  oneOf(['exact', 'method']),
+  'exact',
+);
+const exactSecretsFlag = toggle(
+  '--exact-secrets',
+  msg`a placeholder matches only its own secret, not a rotated one`,
+);
+const timingFlag = withDefault(
+  '--timing <how>',
+  msg`none, or recorded to take as long as the server did`,
+  oneOf(['none', 'recorded']),
+  'none',
+);
+const maxRequestsFlag = optional('--max-requests <n>', msg`exit after answering n requests`, wholeNumber(1));
+const fromFlag = optional('--from <server>', msg`first record this server's listings`, anyText);
+const outFlag = optional('-o, --out <file>', msg`with --from, the recording to write and serve`, anyText);
+
+export const command: Command = {
+  usage: 'FILE [SERVER]',
+  flags: [
+    onMissFlag,
+    matchFlag,
+    ignoreFlag,
+    exactSecretsFlag,
+    timingFlag,
+    maxRequestsFlag,
+    fromFlag,
+    outFlag,
+    freshFlag,
+    noRedactFlag,
+    ...LISTEN_FLAGS,
+    ...CLIENT_FLAGS,
+  ],
+  examples: [
+    'mock session.jsonl',
+    'mock session.jsonl --listen 8080 --ignore /arguments/timestamp',
+    'mock session.jsonl --on-miss passthrough -- node server.js',
+    'mock --from "node server.js" -o session.jsonl',
+  ],
+  async run(context) {
+    const { note } = context;
+    const policy = context.get(onMissFlag);
+    const { path, from, real } = readOperands(context, policy === 'passthrough');
+    if (from) await recordListings(context, from, path);
+    const builder = new ScriptBuilder();
+    await readEvents(context, path, (event) => builder.add(event));
+    const script = builder.build();
+
+    let misses = 0;
+    const mock = mockServer(script, {
+      path,
+      isLoose: context.get(matchFlag) === 'method',
+      exactSecrets: context.get(exactSecretsFlag),
+      ignored: context.get(ignoreFlag),
+      keepsTiming: context.get(timingFlag) === 'recorded',
+      newRedactor: () => context.newRedactor(),
+      upstream: policy === 'passthrough' ? await upstreamFor(context, real ?? from, script, path) : undefined,
+      note,
+      onMiss(reason) {
+        misses++;
+        note(msg`Miss: ${reason}`);
+      },
+    });
+    const stop = new AbortController();
+    context.interruption.addEventListener('abort', () => stop.abort());
+    const [most, address] = [context.get(maxRequestsFlag), context.get(listenFlag)];
+    const dial =
+      most === undefined
+        ? mock
+        : limitRequests(mock, most, () => void pause(LAST_ANSWER_MS).then(() => stop.abort()));
+    if (address)
+      await (await import('../serve-http.ts')).serveHttp(context, address, dial, MOST_CLIENTS, stop.signal);
+    else await serveStdio(dial, context.host, stop.signal);
+
+    if (misses > 0)
+      note(
+        plural(
+          misses,
+          msg`1 request had no recorded answer.`,
+          msg`${misses} requests had no recorded answer.`,
+        ),
+      );
+    return misses > 0 && policy !== 'warn' ? NEGATIVE : SUCCESS;
+  },
+};
+
+function readOperands(
+  context: Context,
+  takesServer: boolean,
+): { path: string; from?: Server | undefined; real?: Server | undefined } {
+  const [from, out] = [context.get(fromFlag), context.get(outFlag)];
+  if (from === undefined && (out !== undefined || context.get(freshFlag)))
+    throw context.usageFailure(msg`-o and --fresh go with --from.`);
+  const path = out ?? context.take(from === undefined ? 'FILE' : '-o FILE');
+  const { words, trailing } = context.arguments;
+  const hasServer = trailing !== undefined || words.length > (out === undefined ? 1 : 0);
+  if (hasServer && !takesServer) throw context.usageFailure(msg`A SERVER goes with --on-miss passthrough.`);
+  const real = hasServer ? takeServer(context) : undefined;
+  context.expectNoMore();
+  return { path, real, from: from === undefined ? undefined : resolveServer(context, from) };
+}

@@ -1,0 +1,157 @@
+import { errorMessage, Failure } from '../base/failure.ts';
+import type { Json } from '../base/json.ts';
+import { writeJson } from '../base/json-write.ts';
+import { english, msg, shorten, type Text } from '../base/text.ts';
+import { Timers } from '../base/timers.ts';
+import { Redactor, type RedactorOptions } from '../trace/redaction/redactor.ts';
+import { StateFolder } from '../trace/state-folder.ts';
+import { Screen } from '../view/screen.ts';
+import type { Arguments } from './arguments.ts';
+import type { Command } from './command.ts';
+import { FAILURE_CODES, INTERNAL, signalCode } from './exit-codes.ts';
+import { type Flag, toggle } from './flag.ts';
+import type { Host } from './host.ts';
+import { statePath } from './state-path.ts';
+
+const LONGEST_VALUE = 600;
+
+export const jsonFlag = toggle('--json', msg`print one JSON value, for programs`);
+
+/** One run of a command: its arguments, its streams, and what all its parts share. */
+export class Context {
+  readonly host: Host;
+  readonly out: Screen;
+  readonly err: Screen;
+  readonly state: StateFolder;
+  readonly timers = new Timers();
+  /** Knows every secret that this run has met. All that mcptap says passes through it. */
+  redactor: Redactor;
+  name = '';
+  arguments: Arguments = { words: [], trailing: undefined, given: [], wantsHelp: false };
+  wantsJson: boolean;
+  #usage = '';
+  #words: string[] = [];
+  #trailing: readonly string[] | undefined;
+  #interruption: AbortController | undefined;
+  #interruptedBy: NodeJS.Signals | undefined;
+
+  constructor(host: Host, wantsJson: boolean) {
+    this.host = host;
+    this.wantsJson = wantsJson;
+    this.out = new Screen(host.stdout, host.env);
+    this.err = new Screen(host.stderr, host.env);
+    this.state = new StateFolder(statePath(host));
+    this.redactor = this.newRedactor();
+  }
+
+  async run(name: string, command: Command, parsed: Arguments): Promise<number> {
+    [this.name, this.#usage, this.arguments] = [name, command.usage, parsed];
+    [this.#words, this.#trailing] = [[...parsed.words], parsed.trailing];
+    this.wantsJson = this.get(jsonFlag);
+    this.redactor.learnFrom(this.host.env);
+    // A bad value is refused before anything is started.
+    for (const flag of command.flags) this.get(flag);
+    return command.run(this);
+  }
+
+  get<Value>(flag: Flag<Value>): Value {
+    return flag.read(this.arguments.given.filter((each) => each.flag === flag).map(({ text }) => text));
+  }
+
+  has(flag: Flag): boolean {
+    return this.arguments.given.some((each) => each.flag === flag);
+  }
+
+  /** The next positional word. `what` names it, as in the usage line. */
+  take(what: string): string {
+    const word = this.#words.shift();
+    if (word === undefined) throw this.usageFailure(msg`${what} is missing.`);
+    return word;
+  }
+
+  takeOptional(): string | undefined {
+    return this.#words.shift();
+  }
+
+  takeRest(): string[] {
+    return this.#words.splice(0);
+  }
+
+  takeTrailing(): readonly string[] | undefined {
+    const trailing = this.#trailing;
+    this.#trailing = undefined;
+    return trailing;
+  }
+
+  expectNoMore(): void {
+    const [extra] = [...this.#words, ...(this.#trailing ?? [])];
+    if (extra !== undefined)
+      throw this.usageFailure(
+        msg`Did not expect "${extra}". A server's command needs quotes around it, or -- before it.`,
+      );
+  }
+
+  usageFailure(text: Text): Failure {
+    return new Failure('usage', text, { hint: msg`Usage: mcptap ${this.name} ${this.#usage}` });
+  }
+
+  /** Aborts on the first Ctrl-C or request to end. A second one is left to end the process at once. */
+  get interruption(): AbortSignal {
+    if (this.#interruption) return this.#interruption.signal;
+    const controller = new AbortController();
+    const stopListening = this.host.onSignals(['SIGINT', 'SIGTERM', 'SIGHUP'], (signal) => {
+      stopListening();
+      this.#interruptedBy = signal;
+      controller.abort(new Failure('interrupted', msg`Interrupted; what was under way has been cancelled.`));
+    });
+    this.#interruption = controller;
+    return controller.signal;
+  }
+
+  get isInteractive(): boolean {
+    return this.host.stderr.isTTY === true && this.host.stdin.isTTY === true;
+  }
+
+  newRedactor(onMask?: RedactorOptions['onMask']): Redactor {
+    return new Redactor({ key: this.state.redactionKey, onMask });
+  }
+
+  /** A value as it may be shown: without secrets, and then of a bearable length. */
+  readonly clean = (value: string): string => shorten(this.redactor.text(value), LONGEST_VALUE);
+
+  readonly note = (text: Text): void => {
+    this.err.print(`${this.err.paint.yellow('mcptap:')} ${this.err.say(text, this.clean)}`);
+  };
+
+  printJson(value: Json): void {
+    this.out.print(writeJson(value, { indent: 2 }));
+  }
+
+  /** Explains an error, and gives its exit code. */
+  report(error: unknown): number {
+    const stack = (error instanceof Error && error.stack?.split('\n').slice(1)) || [];
+    const { kind, text, hint, details } =
+      error instanceof Failure
+        ? error
+        : ({
+            kind: 'internal',
+            text: msg`Internal error: ${errorMessage(error)}`,
+            hint: msg`This is a bug in mcptap. Please report it.`,
+            details: stack.map((line) => msg`${line.trim()}`),
+          } as const);
+    const { err, clean } = this;
+    err.print(
+      `${err.paint.red('mcptap:')} ${err.say(text, clean)}`,
+      ...details.map((detail) => `  ${err.paint.dim(err.say(detail, clean))}`),
+      ...(hint ? [`  ${err.say(hint, clean)}`] : []),
+    );
+    if (this.wantsJson) {
+      const lines = details.length > 0 ? details.map((detail) => english(detail, clean)) : undefined;
+      this.printJson({
+        failure: { kind, message: english(text, clean), hint: hint && english(hint, clean), details: lines },
+      });
+    }
+    if (kind === 'interrupted' && this.#interruptedBy) return signalCode(this.#interruptedBy);
+    return kind === 'internal' ? INTERNAL : FAILURE_CODES[kind];
+  }
+}

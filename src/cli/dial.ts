@@ -1,0 +1,19 @@
+import type { Tap } from '../trace/tap.ts';
+import type { Dial } from '../transport/link.ts';
+import { dialStdio } from '../transport/stdio/stdio-link.ts';
+import type { Context } from './context.ts';
+import type { Server } from './resolve-server.ts';
+
+/** The way to a server. `mayAsk` lets a 401 start a login at the terminal. */
+export async function dialServer(
+  context: Context,
+  server: Server,
+  tap: Tap,
+  { mayAsk = false } = {},
+): Promise<Dial> {
+  if (server.kind === 'stdio')
+    return dialStdio(server.launch, { system: context.host, tap, note: context.note });
+  // A local server never pays for TLS and OAuth.
+  const { dialRemote } = await import('./remote.ts');
+  return dialRemote(context, server, tap, mayAsk);
+}

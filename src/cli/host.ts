@@ -1,0 +1,16 @@
+import type { Readable } from 'node:stream';
+import type { Environment, System } from '../transport/system.ts';
+import type { Output } from '../view/screen.ts';
+
+/** All that a command knows of the process that it runs in. */
+export interface Host extends System {
+  readonly stdin: Readable & { readonly isTTY?: boolean };
+  readonly stdout: Output;
+  readonly stderr: Output;
+  readonly env: Environment;
+  readonly cwd: string;
+  /** The command that runs this mcptap, with absolute paths. */
+  readonly self: readonly [node: string, script: string];
+  /** Returns the function that stops listening. */
+  onSignals(signals: readonly NodeJS.Signals[], handler: (signal: NodeJS.Signals) => void): () => void;
+}

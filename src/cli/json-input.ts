@@ -1,0 +1,39 @@
+import { buffer } from 'node:stream/consumers';
+import { errorMessage, Failure } from '../base/failure.ts';
+import { readTextFile, textOf } from '../base/files.ts';
+import { isObject, type Json, type JsonObject } from '../base/json.ts';
+import { parseJson } from '../base/json-parse.ts';
+import { keepAsTyped } from '../base/json-write.ts';
+import { msg } from '../base/text.ts';
+import type { Context } from './context.ts';
+import { type Flag, nameOf } from './flag.ts';
+
+/** The object that a flag gives as JSON, as `@file`, or as `-` for standard input. It is sent as it was typed. */
+export async function readJsonFlag(
+  context: Context,
+  flag: Flag<string | undefined>,
+): Promise<JsonObject | undefined> {
+  const given = context.get(flag);
+  if (given === undefined) return undefined;
+  if (given === '-') return parseObject(textOf(await buffer(context.host.stdin), 'stdin'), 'stdin');
+  return given.startsWith('@')
+    ? parseObject(readTextFile(given.slice(1)), given.slice(1))
+    : parseObject(given, nameOf(flag));
+}
+
+export function parseObject(text: string, source: string): JsonObject {
+  let value: Json;
+  try {
+    value = parseJson(text);
+  } catch (error) {
+    // The engine quotes the text around the fault, which may be a part of a secret.
+    const cause = errorMessage(error).replace(/, (?:\.\.\.)?".*is not valid JSON$/s, '');
+    throw new Failure('usage', msg`${source} is not valid JSON: ${cause}`, {
+      hint: msg`Keys and text need double quotes, and the shell needs single quotes around it all: '{"key": "value"}'`,
+    });
+  }
+  if (isObject(value)) return keepAsTyped(value, text);
+  throw new Failure('usage', msg`${source} must be a JSON object.`, {
+    hint: msg`An example: '{"key": "value"}'`,
+  });
+}

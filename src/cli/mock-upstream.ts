@@ -1,0 +1,52 @@
+import { Failure } from '../base/failure.ts';
+import { joinWords } from '../base/shell-words.ts';
+import { msg } from '../base/text.ts';
+import { listEverything } from '../client/listing.ts';
+import type { Upstream } from '../mock/passthrough.ts';
+import type { Script } from '../mock/script.ts';
+import { hasPlaceholder } from '../trace/redaction/placeholder.ts';
+import { Tap } from '../trace/tap.ts';
+import type { Context } from './context.ts';
+import { dialServer } from './dial.ts';
+import { observers, recordTo } from './recording-sink.ts';
+import { resolveWords, type Server } from './resolve-server.ts';
+import { timeoutFlag, withClient } from './with-client.ts';
+
+export async function recordListings(context: Context, server: Server, path: string): Promise<void> {
+  const sink = observers(context, [recordTo(context, path)]);
+  const lists = await withClient(context, server, { sink, isUnattended: true }, listEverything);
+  for (const { problem } of Object.values(lists)) if (problem) context.note(problem);
+}
+
+/** The real server behind a mock: the one that was named, or else the one that was recorded. */
+export async function upstreamFor(
+  context: Context,
+  named: Server | undefined,
+  script: Script,
+  path: string,
+): Promise<Upstream> {
+  const server = named ?? recordedOrigin(context, script);
+  const tap = new Tap(observers(context, [recordTo(context, path, false)]));
+  const { timers, note } = context;
+  return {
+    dial: await dialServer(context, server, tap),
+    timeoutMs: context.get(timeoutFlag) * 1000,
+    timers,
+    note,
+  };
+}
+
+function recordedOrigin(context: Context, { origin: { command, url } }: Script): Server {
+  const words = url === undefined ? (command ?? []) : [url];
+  if (words.length === 0 || words.some(hasPlaceholder)) {
+    throw new Failure(
+      'usage',
+      msg`The recording does not say how to reach the real server, or that holds a secret.`,
+      {
+        hint: msg`Name it: mcptap mock FILE --on-miss passthrough -- COMMAND`,
+      },
+    );
+  }
+  context.note(msg`A miss will go to the recorded server: ${joinWords(words)}`);
+  return resolveWords(context, words);
+}

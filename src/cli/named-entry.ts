@@ -1,0 +1,50 @@
+import { closestNames } from '../base/closest.ts';
+import { Failure } from '../base/failure.ts';
+import { type JsonObject, stringsIn } from '../base/json.ts';
+import { msg, type Text } from '../base/text.ts';
+import type { Client } from '../client/client.ts';
+import { listAll } from '../client/listing.ts';
+import { LISTS } from '../protocol/methods.ts';
+import type { Context } from './context.ts';
+
+const MOST_LISTED = 20;
+
+/** The listed tool or prompt of that name. Nothing if the list cannot be had, for the server may still know it. */
+export async function findEntry(
+  client: Client,
+  key: 'tools' | 'prompts',
+  name: string,
+): Promise<JsonObject | undefined> {
+  const list = LISTS.find((each) => each.key === key);
+  if (!list || !client.declares(list.capability)) return undefined;
+  const { items, problem } = await listAll(client, list);
+  const entry = items.find((item) => item.name === name);
+  if (!entry && problem) client.options.note(problem);
+  if (entry || problem) return entry;
+  const text =
+    key === 'tools'
+      ? msg`The server has no tool named ${name}.`
+      : msg`The server has no prompt named ${name}.`;
+  throw new Failure('usage', text, {
+    hint: suggestion(name, stringsIn(items.map((item) => item.name ?? null))),
+  });
+}
+
+function suggestion(typed: string, names: readonly string[]): Text {
+  const closest = closestNames(typed, names);
+  if (closest.length > 0) return msg`Did you mean ${closest.join(', ')}?`;
+  const listed = names.slice(0, MOST_LISTED).join(', ') + (names.length > MOST_LISTED ? ', …' : '');
+  return msg`It lists: ${listed || msg`nothing`}. Some servers list more when given --elicit, --sample or --root.`;
+}
+
+/** The remaining words, as `key=value` pairs. */
+export function takePairs(context: Context): [key: string, text: string][] {
+  return context.takeRest().map((word) => {
+    const at = word.indexOf('=');
+    if (at < 1)
+      throw context.usageFailure(
+        msg`"${word}" is not of the form key=value. A server's command needs quotes around it, or -- before it.`,
+      );
+    return [word.slice(0, at), word.slice(at + 1)];
+  });
+}

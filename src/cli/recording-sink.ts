@@ -1,0 +1,55 @@
+import { fileProblem } from '../base/files.ts';
+import { msg } from '../base/text.ts';
+import { Recorder } from '../trace/recording/recorder.ts';
+import { redacting } from '../trace/redaction/event-redactor.ts';
+import { allOf, contained, type Sink } from '../trace/sink.ts';
+import type { Context } from './context.ts';
+import { toggle } from './flag.ts';
+import { noRedactFlag } from './view-flags.ts';
+
+export const freshFlag = toggle('--fresh', msg`replace the file instead of appending to it`);
+
+/** Records into a file that the user named. */
+export function recordTo(context: Context, path: string, fresh = context.get(freshFlag)): Sink {
+  const recorder = new Recorder(path, { fresh });
+  context.note(
+    recorder.isAppending
+      ? msg`Appending a connection to ${path} (--fresh starts it anew).`
+      : msg`Recording to ${path}`,
+  );
+  return survivingFullDisk(context, recorder);
+}
+
+/** Records into the state folder. Not being able to is no reason to keep a client from its server. */
+export function recordToState(context: Context): Sink[] {
+  try {
+    const recording = context.state.startRecording(() => new Date());
+    context.note(msg`Recording to ${recording.path} (read it with: mcptap show).`);
+    return [survivingFullDisk(context, recording)];
+  } catch (error) {
+    context.note(
+      msg`Warning: cannot record in ${context.state.path}: ${fileProblem(error)}. The conversation goes on.`,
+    );
+    return [];
+  }
+}
+
+/** Feeds the sinks redacted events, unless told not to, and keeps every failure away from the wire. */
+export function observers(context: Context, sinks: readonly Sink[]): Sink {
+  const all = allOf(sinks);
+  return observer(context, context.get(noRedactFlag) ? all : redacting(context.redactor, all));
+}
+
+export function observer({ note }: Context, sink: Sink): Sink {
+  return contained(sink, (error) =>
+    note(msg`Warning: an observer failed: ${fileProblem(error)}. The conversation goes on.`),
+  );
+}
+
+function survivingFullDisk({ note }: Context, recording: Sink & { readonly path: string }): Sink {
+  return contained(recording, (error) =>
+    note(
+      msg`Warning: cannot write to ${recording.path}: ${fileProblem(error)}. The conversation goes on, with a gap in the recording.`,
+    ),
+  );
+}

@@ -1,0 +1,78 @@
+import { oauthCredentials } from '../auth/credentials.ts';
+import type { OAuthOptions } from '../auth/options.ts';
+import { readTextFile } from '../base/files.ts';
+import { msg } from '../base/text.ts';
+import type { Tap } from '../trace/tap.ts';
+import type { Credentials } from '../transport/credentials.ts';
+import { dialHttp } from '../transport/http/http-link.ts';
+import type { Dial } from '../transport/link.ts';
+import { Network } from '../transport/network/network.ts';
+import type { Context } from './context.ts';
+import { personAtTerminal } from './person.ts';
+import { type RemoteServer, requiredVariable, resolveServer } from './resolve-server.ts';
+import {
+  caFlag,
+  callbackPortFlag,
+  clientIdFlag,
+  clientMetadataFlag,
+  clientSecretEnvFlag,
+  scopeFlag,
+} from './server-flags.ts';
+
+export function networkFor(context: Context): Network {
+  const ca = context.get(caFlag);
+  return new Network({ env: context.host.env, ca: ca === undefined ? undefined : readTextFile(ca) });
+}
+
+export function oauthOptions(context: Context, server: URL): OAuthOptions {
+  const secretVariable = context.get(clientSecretEnvFlag);
+  return {
+    server,
+    network: networkFor(context),
+    stateFolder: context.state.path,
+    client: {
+      id: context.get(clientIdFlag),
+      secret: secretVariable === undefined ? undefined : requiredVariable(context, secretVariable),
+      metadataUrl: context.get(clientMetadataFlag),
+    },
+    scope: context.get(scopeFlag),
+    callbackPort: context.get(callbackPortFlag),
+    signal: context.interruption,
+    onSecret: (value) => context.redactor.learn(value, 'oauth'),
+    now: Date.now,
+  };
+}
+
+export function dialRemote(
+  context: Context,
+  { url, headers }: RemoteServer,
+  tap: Tap,
+  mayAsk: boolean,
+): Dial {
+  const options = oauthOptions(context, url);
+  const person = mayAsk && context.isInteractive ? personAtTerminal(context) : undefined;
+  const stored = oauthCredentials({ ...options, person });
+  const credentials: Credentials = {
+    authorization: () => stored.authorization(),
+    // The time that a person takes to log in is not the server's.
+    renew: (challenge) =>
+      person ? context.timers.pausedFor(stored.renew(challenge)) : stored.renew(challenge),
+  };
+  const hasOwn = headers.authorization !== undefined || url.username !== '' || url.password !== '';
+  return dialHttp(url, {
+    network: options.network,
+    headers,
+    credentials: hasOwn ? undefined : credentials,
+    tap,
+    note: context.note,
+  });
+}
+
+/** The only operand of a command that takes a remote server. */
+export function takeUrl(context: Context): URL {
+  const server = resolveServer(context, context.take('URL'));
+  context.expectNoMore();
+  if (server.kind !== 'http')
+    throw context.usageFailure(msg`Only a server with an http:// or https:// URL has a login.`);
+  return server.url;
+}

@@ -1,0 +1,44 @@
+import { msg } from '../base/text.ts';
+import { StdioProxy } from '../proxy/stdio-proxy.ts';
+import type { Sink } from '../trace/sink.ts';
+import { Tap } from '../trace/tap.ts';
+import type { Launch } from '../transport/system.ts';
+import type { Context } from './context.ts';
+import { SUCCESS, signalCode } from './exit-codes.ts';
+import { listenFlag } from './listen-flags.ts';
+import { printConfigFlag, routeFlag } from './proxy-flags.ts';
+import { observers } from './recording-sink.ts';
+import { takeServer } from './resolve-server.ts';
+
+const PASSED_ON: readonly NodeJS.Signals[] = ['SIGINT', 'SIGTERM', 'SIGHUP'];
+const PASSED_ON_POSIX: readonly NodeJS.Signals[] = [...PASSED_ON, 'SIGQUIT', 'SIGUSR1', 'SIGUSR2'];
+
+/** Runs whichever proxy or bridge joins the client's transport to the server's. `sinks` is called once all is checked. */
+export async function runProxy(context: Context, sinks: () => Sink[]): Promise<number> {
+  const { words, trailing } = context.arguments;
+  const address = context.get(listenFlag);
+  const hasRoutes = context.has(routeFlag);
+  const server = hasRoutes && words.length === 0 && !trailing ? undefined : takeServer(context);
+  context.expectNoMore();
+  if (hasRoutes && (!address || server?.kind === 'stdio'))
+    throw context.usageFailure(msg`--route needs --listen, and works with URLs only.`);
+  if (context.get(printConfigFlag)) {
+    const { clientConfig } = await import('./client-config.ts');
+    context.printJson(clientConfig(context, server));
+    return SUCCESS;
+  }
+  const openTap = (): Tap => new Tap(observers(context, sinks()));
+  if (server?.kind === 'stdio' && !address) return proxyStdio(context, server.launch, openTap());
+  const { proxyOverHttp } = await import('./http-proxies.ts');
+  return proxyOverHttp(context, server, address, openTap);
+}
+
+async function proxyStdio({ host, note }: Context, launch: Launch, tap: Tap): Promise<number> {
+  // Signals are handled between ticks, so by the time that one is, the proxy exists.
+  const stopListening = host.onSignals(host.platform === 'win32' ? PASSED_ON : PASSED_ON_POSIX, (signal) =>
+    proxy.passOn(signal),
+  );
+  const proxy = new StdioProxy(launch, host, { system: host, tap, note });
+  const { code = 0, signal } = await proxy.finished.finally(stopListening);
+  return signal ? signalCode(signal) : code;
+}

@@ -1,0 +1,37 @@
+import { msg } from '../base/text.ts';
+import { aborted } from '../base/timers.ts';
+import type { Dial } from '../transport/link.ts';
+import { listen, type Site } from '../transport/listener/listener.ts';
+import { ENDPOINT_PATH, McpEndpoint } from '../transport/listener/mcp-endpoint.ts';
+import type { Context } from './context.ts';
+import { type Address, allowHostFlag, allowOriginFlag, maxBodyFlag } from './listen-flags.ts';
+
+/** Serves a site until `stop` aborts. The URL of each of `paths` is printed when it is ready. */
+export async function serveSite(
+  context: Context,
+  address: Address,
+  site: Site,
+  paths: readonly string[],
+  stop: AbortSignal,
+): Promise<void> {
+  const listening = await listen(site, {
+    ...address,
+    allowed: { hosts: context.get(allowHostFlag), origins: context.get(allowOriginFlag) },
+    bodyLimit: Math.floor(context.get(maxBodyFlag) * 2 ** 20),
+    note: context.note,
+  });
+  for (const path of paths) context.note(msg`Listening on ${listening.origin + path}`);
+  await aborted(stop);
+  await listening.close();
+}
+
+export function serveHttp(
+  context: Context,
+  address: Address,
+  dial: Dial,
+  mostClients: number,
+  stop: AbortSignal,
+): Promise<void> {
+  const endpoint = new McpEndpoint(dial, { mostClients, onLost: (reason) => context.report(reason) });
+  return serveSite(context, address, endpoint, [ENDPOINT_PATH], stop);
+}

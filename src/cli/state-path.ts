@@ -1,0 +1,12 @@
+import { homedir } from 'node:os';
+import { join, resolve } from 'node:path';
+import type { Host } from './host.ts';
+
+export function statePath({ env, platform, cwd }: Pick<Host, 'env' | 'platform' | 'cwd'>): string {
+  if (env.MCPTAP_HOME) return resolve(cwd, env.MCPTAP_HOME);
+  const home = env.HOME || homedir();
+  if (platform === 'win32') return join(env.LOCALAPPDATA || join(home, 'AppData', 'Local'), 'mcptap');
+  if (platform === 'darwin') return join(home, 'Library', 'Application Support', 'mcptap');
+  // Clients strip XDG_STATE_HOME from a server's environment, so heeding it would split the folder in two.
+  return join(home, '.local', 'state', 'mcptap');
+}

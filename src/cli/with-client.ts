@@ -1,0 +1,91 @@
+import type { JsonObject } from '../base/json.ts';
+import { msg } from '../base/text.ts';
+import { Client } from '../client/client.ts';
+import { CLIENT_INFO, type ClientOptions } from '../client/options.ts';
+import { VERSIONS } from '../protocol/era.ts';
+import { TASKS_EXTENSION } from '../protocol/meta.ts';
+import { redacting } from '../trace/redaction/event-redactor.ts';
+import { allOf, type Sink } from '../trace/sink.ts';
+import { Tap } from '../trace/tap.ts';
+import { LiveView } from '../view/live-view.ts';
+import { answering } from './answer-flags.ts';
+import type { Context } from './context.ts';
+import { dialServer } from './dial.ts';
+import { oneOf, optional, positiveNumber, toggle, withDefault } from './flag.ts';
+import type { Server } from './resolve-server.ts';
+import { quietServerFlag, SERVER_FLAGS } from './server-flags.ts';
+import { ServerLog } from './server-log.ts';
+
+export const timeoutFlag = withDefault(
+  '--timeout <seconds>',
+  msg`how long to wait for each answer`,
+  positiveNumber(msg`seconds`),
+  '30',
+);
+export const versionFlag = optional(
+  '--protocol-version <revision>',
+  msg`speak only this revision, such as 2025-11-25`,
+  oneOf(VERSIONS),
+);
+const traceFlag = toggle('--trace', msg`show every frame, status and header on stderr, redacted`);
+
+/** What every command takes that connects as a client. */
+export const CLIENT_FLAGS = [timeoutFlag, versionFlag, traceFlag, ...SERVER_FLAGS];
+
+export interface ClientSetup extends Pick<ClientOptions, 'onNotification' | 'era' | 'version'> {
+  /** Gets the events as they are. */
+  readonly sink?: Sink | undefined;
+  /** Whether a person at the terminal is asked for what the server needs. */
+  readonly asksPerson?: boolean;
+  /** Declared beyond what the flags ask for. */
+  readonly capabilities?: JsonObject;
+  /** Standard input is the wire, so not even a login may use it. */
+  readonly isUnattended?: boolean;
+  /** Keeps the server's stderr and the client's notes back, as on a second connection to the same server. */
+  readonly isQuiet?: boolean;
+}
+
+/** Connects to a server, does the work, and leaves nothing running. */
+export async function withClient<T>(
+  context: Context,
+  server: Server,
+  setup: ClientSetup,
+  work: (client: Client) => Promise<T>,
+): Promise<T> {
+  const isQuiet = context.get(quietServerFlag) || setup.isQuiet;
+  const isTraced = context.get(traceFlag);
+  const log = isQuiet || isTraced ? undefined : new ServerLog(context.err);
+  const trace = isTraced
+    ? new LiveView(context.err, {
+        detail: 'frame',
+        isFull: true,
+        showsHttp: true,
+        shows: ({ kind }) => !(isQuiet && kind === 'stderr'),
+      })
+    : undefined;
+  // Frames pass the redactor even when nothing shows them, so that it can mask their secrets in stderr.
+  const redacted = redacting(context.redactor, allOf([log, trace].filter((sink) => sink !== undefined)));
+  const tap = new Tap(allOf(setup.sink ? [redacted, setup.sink] : [redacted]));
+  const { capabilities, answer } = answering(context, setup.asksPerson === true);
+  const client = await Client.connect({
+    signal: context.interruption,
+    dial: await dialServer(context, server, tap, { mayAsk: !setup.isUnattended }),
+    identity: {
+      info: CLIENT_INFO,
+      capabilities: { ...capabilities, extensions: { [TASKS_EXTENSION]: {} }, ...setup.capabilities },
+    },
+    version: setup.version ?? context.get(versionFlag),
+    era: setup.era,
+    timeoutMs: context.get(timeoutFlag) * 1000,
+    timers: context.timers,
+    answer,
+    onNotification: setup.onNotification,
+    note: setup.isQuiet ? () => {} : context.note,
+  });
+  log?.release();
+  try {
+    return await work(client);
+  } finally {
+    await client.close();
+  }
+}

@@ -1,0 +1,62 @@
+import type { Writable } from 'node:stream';
+import picocolors from 'picocolors';
+import { english, type Text } from '../base/text.ts';
+import type { Environment } from '../transport/system.ts';
+import { escapeLine } from './escape.ts';
+import { cut, widthOf } from './width.ts';
+
+/** A log file has no width, but a megabyte on one line helps nobody. */
+const COLUMNS_WITHOUT_TERMINAL = 1000;
+
+const MOST_UNREAD_BYTES = 4 * 2 ** 20;
+
+export type Output = Writable & { readonly isTTY?: boolean; readonly columns?: number };
+export type Paint = ReturnType<typeof picocolors.createColors>;
+
+/** One stream that people read. */
+export class Screen {
+  readonly stream: Output;
+  readonly paint: Paint;
+  readonly #env: Environment;
+
+  constructor(stream: Output, env: Environment) {
+    this.stream = stream;
+    this.#env = env;
+    const isForced = Boolean(env.FORCE_COLOR) && env.FORCE_COLOR !== '0';
+    this.paint = picocolors.createColors(
+      !env.NO_COLOR && (isForced || (stream.isTTY === true && env.TERM !== 'dumb')),
+    );
+  }
+
+  get columns(): number {
+    return (
+      this.stream.columns ||
+      Math.max(0, Number.parseInt(this.#env.COLUMNS ?? '', 10)) ||
+      COLUMNS_WITHOUT_TERMINAL
+    );
+  }
+
+  /** Its reader has stalled, and a proxy that wrote on would fill its memory. */
+  get isBackedUp(): boolean {
+    return this.stream.writableLength > MOST_UNREAD_BYTES;
+  }
+
+  /** The one place where a message becomes a string for people. Its values cannot control the terminal. */
+  say(text: Text, clean: (value: string) => string = (value) => value): string {
+    return english(text, (value) => escapeLine(clean(value)));
+  }
+
+  /** Text from outside, escaped and cut to what is left of the line after `prefix`. */
+  fit(prefix: string, text: string): string {
+    const room = Math.max(12, this.columns - widthOf(prefix));
+    return cut(escapeLine(text.slice(0, room * 8 + 16)), room);
+  }
+
+  print(...lines: readonly string[]): void {
+    this.printAll(lines);
+  }
+
+  printAll(lines: readonly string[]): void {
+    if (lines.length > 0 && !this.stream.destroyed) this.stream.write(`${lines.join('\n')}\n`);
+  }
+}
