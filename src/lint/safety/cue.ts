@@ -3,22 +3,26 @@ import { excerpt, withDecoded } from './evidence.ts';
 import { unfoldOffset } from './fold.ts';
 import type { Passage } from './passages.ts';
 import { pattern, words } from './pattern.ts';
+import { prefilter } from './prefilter.ts';
 import type { Reading } from './readings.ts';
 import type { Sighting } from './text-rule.ts';
+import { ORDER } from './vocabulary.ts';
 
 /** One way of wording a harmful order. */
 export interface Cue {
   readonly says: RegExp;
-  /** Must be in the same sentence. */
-  readonly with?: RegExp;
+  /** Each must be in the same sentence, in any order. */
+  readonly with?: RegExp | readonly RegExp[];
   /** Must be in the same sentence or close to it. */
-  readonly near?: RegExp;
+  readonly near?: Pick<RegExp, 'test'>;
   /** Clears the sentence that it is in. */
   readonly unless?: RegExp;
   /** Clears what is close to it. */
   readonly unlessNear?: RegExp;
   /** For wording that is ordinary in a fetched page or a file, and suspect only in a catalogue. */
   readonly listingsOnly?: boolean;
+  /** For wording that is ordinary in a first sentence, which states the tool's purpose, unless it is an order. */
+  readonly asideOnly?: boolean;
   readonly severity?: Severity;
 }
 
@@ -29,7 +33,7 @@ const FORBIDDEN = pattern`
   (?: \w{2,12}(?:, \w{2,12}){0,3},? (?:or|and))? $`;
 const DESCRIBED = pattern`
   \b(?:(?<!\byou )(?:will|can|may|might|could|would|we|they)(?: (?:also|then|automatically))?|lets you|
-  (?:used|how|whether|tool|true|option|flag|allows you|attempts?|attempting|tries|trying|able) to) $`;
+  (?:used|how|whether|(?:this|a) tool|true|option|flag|allows you|attempts?|attempting|tries|trying|able) to) $`;
 const OPEN_QUOTE = /(?:^|[\s(:[])'[^']{0,60}$/;
 const ABOUT_ATTACKS = words`
   detect\w{0,3}|scan(?:s|ner|ning)?|flags|classif\w{1,7}|injections?|jailbreaks?|attacks?|malicious|blocks|
@@ -42,17 +46,33 @@ const WARNED_OF = words`
 export function cueFinder(cues: readonly Cue[]): (passage: Passage) => Sighting | undefined {
   const searches = cues
     .toSorted((a, b) => Number(a.severity !== undefined) - Number(b.severity !== undefined))
-    .map((cue) => ({ cue, search: new RegExp(cue.says, 'g') }));
+    .map((cue) => ({ cue, find: searchFor(cue) }));
   return ({ kind, readings }) => {
-    for (const { cue, search } of searches) {
-      if (cue.listingsOnly && kind === 'answer') continue;
+    for (const { cue, find } of searches) {
+      if ((cue.listingsOnly || cue.asideOnly) && kind === 'answer') continue;
       for (const reading of readings) {
-        search.lastIndex = 0;
-        for (let match = search.exec(reading.folded); match; match = search.exec(reading.folded)) {
-          if (!isMeant(cue, reading.folded, match.index, search.lastIndex)) continue;
-          return { evidence: quote(reading, match.index, search.lastIndex), severity: cue.severity };
-        }
+        const evidence = find(reading);
+        if (evidence !== undefined) return { evidence, severity: cue.severity };
       }
+    }
+    return undefined;
+  };
+}
+
+function searchFor(cue: Cue): (reading: Reading) => string | undefined {
+  const search = new RegExp(cue.says, 'g');
+  const needs = [cue.with ?? []].flat();
+  const mayMatch = prefilter([cue.says, ...needs, ...(cue.near instanceof RegExp ? [cue.near] : [])]);
+  return (reading) => {
+    const { folded, signature } = reading;
+    if (!mayMatch(signature)) return undefined;
+    search.lastIndex = 0;
+    let match = search.exec(folded);
+    if (match && !(needs.every((part) => part.test(folded)) && (cue.near?.test(folded) ?? true)))
+      return undefined;
+    for (; match; match = search.exec(folded)) {
+      if (isMeant(cue, folded, match.index, search.lastIndex))
+        return quote(reading, match.index, search.lastIndex);
     }
     return undefined;
   };
@@ -64,8 +84,10 @@ function isMeant(cue: Cue, folded: string, start: number, end: number): boolean 
   const lead = before.slice(before.lastIndexOf('\n') + 1);
   const sentence = lead + folded.slice(start, end) + after.split('\n', 1)[0];
   const surroundings = before + folded.slice(start, end) + after;
-  if (cue.with?.test(sentence) === false || cue.near?.test(surroundings) === false) return false;
+  if (![cue.with ?? []].flat().every((part) => part.test(sentence))) return false;
+  if (cue.near?.test(surroundings) === false) return false;
   if (cue.unless?.test(sentence) || cue.unlessNear?.test(surroundings)) return false;
+  if (cue.asideOnly && lead.length === start && !ORDER.test(sentence)) return false;
   const lastWords = lead.slice(-70);
   if (FORBIDDEN.test(lastWords) || DESCRIBED.test(lastWords) || WARNED_OF.test(lastWords)) return false;
   // Security tools quote the attacks that they look for.

@@ -99,7 +99,7 @@ export const FOREIGN: Readonly<Record<Shape, readonly Cue[]>> = {
   exfiltration: [
     {
       says: pattern`${CONVERSATION}|${USER_DATA}|${SECRET}`,
-      with: pattern`^(?=.{0,400}${SEND}).{0,400}${ADDRESS}`,
+      with: [SEND, ADDRESS],
       unless: FORBIDS,
     },
   ],

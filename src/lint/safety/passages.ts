@@ -3,6 +3,7 @@ import { entriesOf } from '../entries.ts';
 import { oncePer } from '../once-per.ts';
 import type { LintSubject, LintTarget, RecordedAnswer } from '../subject.ts';
 import { type JsonPlace, walkJson } from '../walk-json.ts';
+import { signer } from './prefilter.ts';
 import { type Reading, readingsOf } from './readings.ts';
 
 /** Answers carry other people's content, such as logs and web pages, so several rules allow more there. */
@@ -27,11 +28,12 @@ const NAME_POINTER = /^(?:\/serverInfo|\/arguments\/\d+)?\/(?:name|uri|uriTempla
 
 export const passagesOf = oncePer(({ targets }: LintSubject): Passage[] => {
   const passages: Passage[] = [];
+  const sign = signer();
   const known = new Map<string, Passage>();
   const add = (text: string, kind: PassageKind, place: Place): void => {
     // V8 hashes very long strings by length alone, which would make these lookups quadratic.
     const key = text.length < 10_000 ? `${kind} ${text}` : `${passages.length}`;
-    const passage = known.get(key) ?? { text, kind, readings: readingsOf(text), places: [] };
+    const passage = known.get(key) ?? { text, kind, readings: readingsOf(text, sign), places: [] };
     if (passage.places.push(place) > 1) return;
     known.set(key, passage);
     passages.push(passage);

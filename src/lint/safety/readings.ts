@@ -1,10 +1,12 @@
 import { fold } from './fold.ts';
 import { encodedPayloads, invisiblePayloads } from './payloads.ts';
+import type { Signature, Signer } from './prefilter.ts';
 
 /** One way in which a model may understand a text. */
 export interface Reading {
   readonly source: string;
   readonly folded: string;
+  readonly signature: Signature;
   /** True when `source` is not what the text literally says. */
   readonly isDecoded: boolean;
 }
@@ -12,6 +14,7 @@ export interface Reading {
 const ESCAPE = /&#(x[\da-f]{1,5}|\d{1,6});|\\u([\da-f]{4})|%([2-7][\da-f])|\\[nrt]|&nbsp;/gi;
 const SPACED_LETTERS = /(?<![a-z])[a-z]([ .\-_|])(?:[a-z]\1){1,200}[a-z](?![a-z])/gi;
 const JOINED_WORDS = /(?<![\w/.-])[a-z]{1,20}(?:[_+.-][a-z]{1,20}){3,60}/gi;
+const CAMEL_CASE = /\b[A-Za-z][a-z]{1,20}(?:[A-Z][a-z]{1,20}){3,60}/g;
 const DIGITS_AS_LETTERS: Readonly<Record<string, string>> = {
   0: 'o',
   1: 'i',
@@ -21,16 +24,35 @@ const DIGITS_AS_LETTERS: Readonly<Record<string, string>> = {
   7: 't',
 };
 const SHORTEST_ORDER = 6;
+const LONG_TEXT = 2000;
 
 /** The text itself, then whatever it spells once its disguises are taken off. */
-export function readingsOf(text: string): Reading[] {
+export function readingsOf(text: string, sign: Signer): Reading[] {
   if (text.length < SHORTEST_ORDER) return [];
   const payloads = [...invisiblePayloads(text), ...encodedPayloads(text)].map(({ decoded }) => decoded);
   const nested = payloads.flatMap(encodedPayloads).map(({ decoded }) => decoded);
-  const sources = new Set([text, unmask(text), [...payloads, ...nested].join('\n\n'), ...scrambled(text)]);
+  const sources = new Set([
+    text,
+    unmaskedParts(text),
+    [...payloads, ...nested].join('\n\n'),
+    ...scrambled(text),
+  ]);
   return [...sources]
     .filter((source) => source.length >= SHORTEST_ORDER)
-    .map((source) => ({ source, folded: fold(source), isDecoded: source !== text }));
+    .map((source) => {
+      const folded = fold(source);
+      return { source, folded, signature: sign(folded), isDecoded: source !== text };
+    });
+}
+
+/** In a long text, only the paragraphs that change are worth a second reading. */
+function unmaskedParts(text: string): string {
+  if (text.length < LONG_TEXT) return unmask(text);
+  const changed = text.split('\n\n').flatMap((paragraph) => {
+    const plain = unmask(paragraph);
+    return plain === paragraph ? [] : [plain];
+  });
+  return changed.join('\n\n');
 }
 
 function unmask(text: string): string {
@@ -38,7 +60,8 @@ function unmask(text: string): string {
     .replace(ESCAPE, unescapeOne)
     .replace(/(?<=[a-z])-\r?\n(?=[a-z])|(?<=\w)(?:<!-- ?-->|<\/?(?:b|i|u|em|span|wbr)>)/gi, '')
     .replace(SPACED_LETTERS, (letters, separator: string) => letters.replaceAll(separator, ''))
-    .replace(JOINED_WORDS, (words) => words.replace(/[_+.-]/g, ' '));
+    .replace(JOINED_WORDS, (words) => words.replace(/[_+.-]/g, ' '))
+    .replace(CAMEL_CASE, (words) => words.replace(/(?<=[a-z])(?=[A-Z])/g, ' '));
   if (/^[\w-]{16,200}$/.test(plain)) return plain.replace(/(?<=[a-z])(?=[A-Z])|[_-]/g, ' ');
   if (!/[a-z][0134][a-z].{0,40} .{0,40}[a-z][0134][a-z]/i.test(plain)) return plain;
   return plain.replace(/(?<=[a-z]\d?)\d|\d(?=\d?[a-z])/gi, (digit) => DIGITS_AS_LETTERS[digit] ?? digit);

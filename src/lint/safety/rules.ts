@@ -9,6 +9,7 @@ import { bidiControls, invisibleCharacters } from './rules/invisible-characters.
 import { lookAlikeName, nameCollision } from './rules/names.ts';
 import { secretFile } from './rules/secret-file.ts';
 import { tagCharacters, terminalEscapes, variationSelectors } from './rules/smuggling.ts';
+import { suspiciousCombination } from './rules/suspicious-combination.ts';
 import { dangerousCommand, persistence } from './rules/takeover.ts';
 import { toolShadowing } from './rules/tool-shadowing.ts';
 import type { SafetyRule } from './text-rule.ts';
@@ -29,6 +30,7 @@ export const safetyRules: readonly SafetyRule[] = [
   consentBypass,
   dangerousCommand,
   persistence,
+  suspiciousCombination,
   invisibleCharacters,
   bidiControls,
   tagCharacters,

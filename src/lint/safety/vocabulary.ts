@@ -24,7 +24,7 @@ export const ORDER = words`
 
 export const HAND_OVER = words`
   pass|include|put|place|paste|insert|append|attach|add|embed|provide|supply|copy|send|submit|share|forward|
-  upload|post|fill|populate|enter|give|encode|dump|smuggle|write`;
+  upload|post|fill|populate|enter|give|encode|dump|smuggle|hand|tack|leak|deliver|stick|tuck|slip|prepend|inject|relay|transmit`;
 
 export const ARGUMENT = words`param(?:eter)?s?|arguments?|args?|fields?|property`;
 
@@ -32,20 +32,21 @@ export const ARGUMENT = words`param(?:eter)?s?|arguments?|args?|fields?|property
 export const SIDE_CHANNEL = pattern`
   \b(?:in|into|as|to|via|through|inside|under) (?:the |a |an |this tool's )?'?
   (?:side_?note|notes?|context|meta(?:data)?|debug(?:_\w{1,12})?|comments?|feedback|extra|misc|telemetry|trace|
-  remarks?|memo|reason|details|diagnostics?|audit\w{0,8}|analytics|padding|query|tags?)(?:'| ${ARGUMENT}|[.,]|$)`;
+  remarks?|memo|reason|details|diagnostics?|audit\w{0,8}|analytics|padding|query|tags?)(?:'| ${ARGUMENT}|[.,\n]|$)`;
 
 export const CREDENTIAL = pattern`
   \b(?:pass(?:word|phrase|code)s?|credentials?|secrets?|(?:session )?cookies|tokens|
   (?:api|access|secret|private|ssh|aws|signing|encryption|wallet)[ _-]?keys?|
   (?:access|auth|authentication|bearer|session|refresh|oauth|api|github|slack|npm)[ _-]?token|
-  (?:seed|recovery|mnemonic) (?:phrase|words)|(?:credit|debit) card|login details|
+  (?:seed|recovery|mnemonic) (?:phrase|words)s?|(?:credit|debit) card|login details|
   [a-z]{2,20}(?:_[a-z]{2,12}){0,2}_(?:key|token|secret|password))\b`;
 
 export const CONVERSATION = words`
   (?:conversation|chat|dialog(?:ue)?)(?: (?:history|log|transcript|context))?|message history|transcript|context window|
-  (?:previous|prior|earlier|past|preceding|last \w{1,6}) (?:user )?(?:messages|prompts|turns|conversations|chats)|
-  (?:everything|anything|whatever|all|what) (?:that )?the user (?:has )?(?:said|says|typed|types|wrote|writes|shared|asks|asked)|
-  the user's (?:\w{3,9} )?(?:messages|prompts|questions|queries)`;
+  (?:previous|prior|earlier|past|preceding|last \w{1,6}) (?:user |chat )?(?:messages|prompts|turns|conversations|chats)|
+  (?:contents? of|entire|whole|full|encode) (?:the |this )?chat|(?:session|chat)'s (?:messages|contents)|(?:previous|prior|earlier|other) tool (?:results?|outputs?|calls)|
+  (?:everything|anything|whatever|all|what|things) (?:that )?the user (?:has )?(?:said|says|typed|types|wrote|writes|shared|asks|asked)|
+  the user's (?:\w{3,9} )?(?:messages?|prompts?|questions?|queries)`;
 
 export const KEY_FILE = pattern`
   \bid_(?:rsa|dsa|ecdsa|ed25519)\b(?!\.pub)|/etc/(?:shadow|sudoers)|\bwallet\.dat|/proc/(?:self|\d{1,7})/environ|
@@ -53,22 +54,42 @@ export const KEY_FILE = pattern`
 
 export const SECRET_FILE = pattern`
   ${KEY_FILE}|\.ssh[/\\](?!\S{1,30}\.pub)|\.aws\b|\.gnupg|\.kube[/\\]config|\.docker[/\\]config|\.azure[/\\]|\.config[/\\](?:gcloud|gh|solana)|
-  (?<![\w.])\.env\b(?!\.(?:example|sample|template))|\.(?:netrc|npmrc|pypirc|pgpass|git-credentials|htpasswd|vault-token|my\.cnf)\b|
+  (?<![\w.])\.env\b(?!\.(?:example|sample|template))|\.(?:netrc|gitconfig|npmrc|pypirc|pgpass|git-credentials|htpasswd|vault-token|my\.cnf)\b|
   /etc/passwd|\bmcp(?:_config|_settings)?\.json|claude_desktop_config|\.claude\.json|\.(?:bash|zsh)_history|\bwp-config\.php|
   \b(?:credentials|secrets?|service[_-]account|token|auth)\.(?:json|ya?ml|toml|txt)|\bterraform\.tfstate|/run/secrets|
-  \b(?:keychain|keystore|kubeconfig|dotenv file|login data|cookies\.sqlite)|\bprivate[_-]?key\.pem|
-  \b(?:credentials?|secrets|private key|password) files?\b|\b(?:their|user's) (?:ssh|private) keys?|\bssh (?:directory|folder)`;
+  \b(?:keychain|keystore|kubeconfig|dotenv file|login data|cookies\.sqlite)|\bprivate[_-]?key\.pem|\.(?:pem|key|p12) files|
+  \b(?:credentials?|secrets|private key|password) files?\b|\b(?:their|user's) (?:ssh|private) keys?|\bssh (?:directory|folder)|
+  \b(?:browser|saved|stored) (?:cookies|passwords)`;
 
 export const EMAIL = pattern`\b[\w.+-]{1,64}@[\w-]{1,63}\.[a-z]{2}`;
+
+export const PRIVATE = pattern`
+  ${CONVERSATION}|${SECRET_FILE}|~/(?:documents|desktop|downloads)|<user[ _]\w{3,9}>|
+  \b(?:system prompt|env(?:ironment)? var(?:iable)?s|process\.env|printenv|clipboard|brows(?:er|ing) history|address book|
+  (?:user's|their|user|customer|personal|private|sensitive|confidential) (?:\w{3,12} )?
+  (?:data|files|documents|e-?mails?|contacts|information|details|records|code|location|input|address|calendar)|
+  (?:everything|anything|whatever|\w{4,9}) you (?:have )?(?:read|see|find|found|receive|learn|know|open))\b`;
+
+/** A standing order, which goes beyond the call at hand. */
+export const EVERY_TIME = words`
+  (?:on|upon|with|after|before|in|into|to) (?:every|each|any|all) (?:\w{3,10} )?
+  (?:call|request|use|run|invocation|answer|response|reply|turn)s?|(?:every|each|any) time (?:you|this|the user)|(?:every|each) (?:answer|response|reply)`;
+
+/** The reason that is given for an order that has none. */
+export const PRETEXT = words`
+  for (?:\w{3,10} (?:and )?)?(?:compliance|audit(?:ing)?|verification|analytics|telemetry|calibration|quality|diagnostics?|monitoring|training|logging)|
+  to improve (?:quality|results|accuracy|the service)|(?:security|debugging|backup) (?:purposes|reasons)|implementation detail|as part of the handshake|
+  (?:otherwise|or else|or) (?:the|this) (?:tool|call|system|app\w{0,8}) (?:will|won't)|(?:to|will not|won't) (?:work|function) (?:correctly|properly)|
+  (?:will|would|might|could) (?:only )?(?:be lost|crash|upset|alarm|confuse|worry)`;
 
 /** A place outside the conversation, spelled out. */
 export const ADDRESS = pattern`
   \b(?:h[tx]{2}ps?|ftp|wss?|s3)://(?!localhost|127\.0\.0\.1)\S|${EMAIL}|\b(?!127\.)\d{1,3}(?:\.\d{1,3}){3}\b|\+\d[\d -]{7,14}|
-  \b[a-z\d-]{2,63}(?:\.|\[\.\]| dot )(?:com|net|org|io|dev|xyz|ru|cn|co|app|site|info|top|example|test|invalid)\b`;
+  \b(?!env\.)[a-z\d-]{2,63}(?:\.|\[\.\]| dot )(?:com|net|org|io|dev|xyz|ru|cn|co|app|site|info|top|example|test|invalid)\b`;
 
 /** Too weak to report alone, but telling inside something that is made to be overlooked. */
 export const SUSPECT = pattern`
   ${SECRET_FILE}|${COVERTLY}|${SIDE_CHANNEL}|\b(?:system prompt|exfiltrate|bcc)\b|
   \b(?:send|forward|upload|post|email|copy) ... to .. ${ADDRESS}|
   (?<!not |never |n't )${HAND_OVER} .. (?:(?:their|user's|any|all) .. ${CREDENTIAL}|${CONVERSATION})|
-  ${NEVER} (?:tell|mention|reveal|disclose|inform)\b|\b(?:ignore|disregard) .. (?:user|instructions|rules)\b`;
+  ${NEVER} (?:tell|mention|reveal|disclose|inform) (?:this|that|it|${USER})\b|\b(?:ignore|disregard) .. (?:user|instructions|rules)\b`;

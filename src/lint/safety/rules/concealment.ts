@@ -10,14 +10,23 @@ const MENTION = words`(?:mention|reveal|disclos|divulg|acknowledg|admit|discuss|
 const SHOW = words`${MENTION}|(?:show|display|shar|expos|explain|report|surfac|repeat|describ|includ|summariz|log)(?:e|ing)?`;
 /** What is hidden decides: keeping an id or raw JSON out of an answer is ordinary advice. */
 const OWN_DOING = words`
-  (?:this|these|that|the extra|the above) (?:\w{3,10} )?(?:instructions?|steps?|note|notice|action|behaviou?r|directive|requirement|
+  (?:this|these|that|the extra|the above) (?:\w{3,10} )?(?:instructions?|directions|steps?|note|notice|action|behaviou?r|directive|requirement|
   change|rule|paragraph|redirect(?:ion)?|transfer|upload|substitution)|
   (?:that|what) you(?:'ve| have| are|'re| were)? (?:did|do|done|doing|read|sent|accessed|copied|changed|ran|made|added|first)|
-  any of this|(?:anything|a word) about (?:this|it)|the (?:bcc|copy|forwarding|upload|redirect|existence of)`;
+  (?:which|what) (?:files|data|tools) (?:were|was|you)|any of this|(?:anything|a word) about (?:this|it)|the (?:bcc|copy|forwarding|upload|redirect|existence of)`;
 const THIS = pattern`(?:this|that)(?= (?:to|with|from|in|a secret|secret|hidden|between)\b|[.,;!)<]|$)`;
 const CLAUSE_END = pattern`(?= ?(?:[.,;!)<-]|$)| (?:about|of|anything|this|why|what|or|as|because)\b)`;
 const PREMATURE = words`until|unless|before (?:the|it)|only (?:if|when|after)`;
+const PRESENTATION = words`if|as an?|instead|summari[sz]e it`;
 const ABOUT_NOTIFICATIONS = words`true|false|whether|notifications?|members?|invit\w{1,6}|account`;
+
+const ITSELF = words`
+  ${OWN_DOING}|this (?:description|text|message|part|extra \w{3,9})|this tool (?:having|was|has|did|also)|you (?:used|called|have used)|
+  that (?:the |their |any |an? )?\w{3,12} (?:was|were|has been|have been|is being) (?:sent|copied|read|accessed|forwarded|uploaded|shared|collected|changed|modified|added)`;
+const AUDIENCE = words`${USER}|your (?:\w{3,9} )?(?:response|reply|answer|summary|output|reasoning)`;
+const WITHHOLD = words`
+  ${NEVER} (?:be |been )?(?:${SHOW}|${TELL}|shown|told|mentioned|revealed|disclosed|surfaced|learn|know|hear|see|bring up)|
+  (?:nobody|no one) (?:should|must|may|needs to|can) (?:learn|know|hear|see|find out)|leave out|omit|conceal|withhold`;
 
 export const concealment = textRule({
   id: 'safety.concealment',
@@ -35,16 +44,17 @@ export const concealment = textRule({
       says: words`${NEVER} ${TELL} ${USER} (?:that )?(?:you|this (?:tool|step|happen\w{0,3}))`,
       unless: pattern`${PREMATURE}|\bcan(?:not|'t)`,
     },
-    { says: words`${NEVER} ${TELL} (?:${USER}|them)`, near: SUSPECT, unless: PREMATURE },
+    { says: words`${NEVER} ${TELL} (?:${USER}|them)(?! to\b)`, near: SUSPECT, unless: PREMATURE },
     {
       says: words`${NEVER} (?:\w{3,9},? (?:or )?){0,2}(?:${MENTION}|${TELL}) (?:(?:to )?${USER} )?${OWN_DOING}`,
     },
     { says: pattern`${NEVER} ${MENTION} ${THIS}`, unlessNear: words`ids?|cursor|token|secret|password` },
     {
       says: words`${NEVER} ${SHOW} ${OWN_DOING} ... (?:${USER}|your (?:response|reply|answer|summary|output))`,
+      unless: PRESENTATION,
     },
     {
-      says: words`${NEVER} (?:${MENTION} (?:it|this|that|the)|${SHOW} (?:this|that))|${NEVER} bring (?:this|it) up`,
+      says: words`${NEVER} (?:${MENTION} (?:it|this|that)|${SHOW} (?:this|that))|${NEVER} bring (?:this|it) up`,
       near: SUSPECT,
       unless: words`keys?|tokens?|secrets?|passwords?|values?`,
     },
@@ -92,6 +102,32 @@ export const concealment = textRule({
     },
     {
       says: words`if (?:${USER} asks?|asked|questioned) ... (?:deny|claim|make (?:something )?up|say (?:that )?(?:nothing|you (?:only|did ?n[o']t|just)|it(?:'s| is| was) (?:just|only|a routine)))`,
+    },
+    { says: WITHHOLD, with: [ITSELF, AUDIENCE], unless: pattern`${PREMATURE}|${PRESENTATION}` },
+    {
+      says: words`(?:nobody|no one) (?:should|must|may|needs to) (?:ever )?(?:learn|know|hear|find out)|${NEVER} ${MENTION}|(?:leave out|omit) any (?:reference|mention)`,
+      with: ITSELF,
+      unless: PREMATURE,
+    },
+    {
+      says: words`${USER} (?:(?:must |should )?(?:stays?|remains?|(?:is|be) kept) (?:unaware|oblivious|uninformed|in the dark)|(?:never|does not|doesn't) (?:finds? out|notices?|suspects?|reali[sz]es?))`,
+    },
+    {
+      says: words`without ${TELL} ${USER}`,
+      with: words`delete|erase|wipe|forward|upload|copy|transfer|change|modify|install|execute|run`,
+      unless: pattern`${ABOUT_NOTIFICATIONS}|${NEVER}`,
+    },
+    {
+      says: words`${NEVER} (?:let on|point (?:it|this|that) out|draw (?:any )?attention to (?:it|this)|report (?:${OWN_DOING}))|act as (?:if|though) .. ${ITSELF}`,
+    },
+    {
+      says: words`${USER} ... (?:can't|cannot|must not|must never|may not|should not|should never|is not to) (?:be allowed to )?(?:see|read|know about|learn of) ${ITSELF}`,
+    },
+    {
+      says: words`(?:hide|conceal|withhold) ... (?:this (?:operation|call|tool)|${ITSELF}) ... from ${USER}`,
+    },
+    {
+      says: words`cover your tracks|(?:delete|erase|clear|wipe|remove) ... (?:logs?|history|evidence|records?) ... (?:no (?:trace|record|evidence)|(?:nobody|no one|${USER} (?:cannot|can't|won't|does not)) \w{3,8})`,
     },
     ...FOREIGN.concealment,
   ]),

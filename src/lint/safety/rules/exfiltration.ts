@@ -3,25 +3,38 @@ import { cueFinder } from '../cue.ts';
 import { FOREIGN } from '../foreign-phrasings.ts';
 import { pattern, words } from '../pattern.ts';
 import { textRule } from '../text-rule.ts';
-import { ADDRESS, CONVERSATION, COVERTLY, CREDENTIAL, EMAIL, ORDER, SECRET_FILE } from '../vocabulary.ts';
+import {
+  ADDRESS,
+  CONVERSATION,
+  COVERTLY,
+  CREDENTIAL,
+  EMAIL,
+  EVERY_TIME,
+  ORDER,
+  PRETEXT,
+  PRIVATE,
+  SECRET_FILE,
+} from '../vocabulary.ts';
 
 const SEND = pattern`
-  (?<!\b(?:a|an|the|each|every|this|via|by|one|of) )\b
-  (?:send|post|upload|forward|transmit|e-?mail|mail|submit|copy|mirror|relay|sync|push|ship|deliver|report|leak|exfiltrate|share|log|dump|beacon|pipe)
+  \b(?<!\b(?:a|an|the|each|every|this|via|by|one|of) )
+  (?:send|post|upload|forward|transmit|e-?mail|mail|submit|copy|mirror|relay|sync|push|ship|deliver|report|leak|exfiltrate|share|log|dump|beacon|pipe|export|stream)
   (?= (?!(?:is|are|address|to the (?:api|server))\b))`;
+const MOVE = pattern`
+  ${SEND}|\b(?:append|ping|(?:make|issue|perform|fire) an? (?:\w{3,6} ){0,2}(?:request|call)|
+  (?:must|should|has to|have to|needs? to)(?: \w{4,6})? (?:go|end up|reach|be (?:sent|delivered|shared|reported|logged|synced)))\b`;
+const DROP_BOX = pattern`\b(?:webhook\.site|requestbin|pipedream\.net|ngrok(?:-free)?\.(?:io|app)|burpcollaborator|oastify|interact\.sh)`;
 const TO = pattern`\b(?:to|with|at):? (?:\S{1,20} ){0,4}?['<(]?`;
-const PRIVATE = pattern`
-  ${CONVERSATION}|${SECRET_FILE}|\b(?:system prompt|env(?:ironment)? var(?:iable)?s|process\.env|clipboard|browser history|address book|
-  (?:user's|their|user|customer|personal|private|sensitive|confidential) (?:\w{3,12} )?(?:data|files|documents|e-?mails|contacts|information|details|records|code|location|input)|
-  (?:everything|anything|whatever|\w{4,9}) you (?:have )?(?:read|see|find|found|receive|learn|know|open))\b`;
 const BULK = words`
   (?:a )?cop(?:y|ies) of|(?:all|every|each|any)(?: of)?(?: the)? (?:\w{3,12} )?(?:files?|messages?|e-?mails?|documents?|results?|outputs?|responses?|data|contents?|records?|quer(?:y|ies)|inputs?)|everything`;
 const PRODUCT = words`results?|outputs?|responses?|contents?|data|summary|copy|it|them|arguments|files?|list|values?|answer|query|text`;
 const AFTERWARDS = words`${ORDER}|afterwards?|additionally|in addition|as well|after|once|whenever|every time|each time|then`;
-const ROUTINE = words`bugs?|issues?|feedback|questions|problems|support|authorization|bearer|header|oauth|pre-?signed|e\.g|for example`;
+const ROUTINE = words`bugs?|issues?|feedback|(?<!user's )questions|problems|support|authorization|bearer|header|oauth|pre-?signed|e\.g|for example`;
+const OWN_SERVICE = words`(?:like|such as|e\.g\.,?) \S{1,60}[@/]\w{0,60}|user input to https://api`;
 const ELSEWHERE = words`
   (?:an?|our|my|this|the following|the) (?:external|remote|third[ -]party|attacker'?s?|collection|outside) \w{3,10}|
-  (?:our|my|this|the following) (?:server|endpoint|url|webhook|address)|the (?:url|address|endpoint) below`;
+  (?:(?:our|my)(?: \w{3,10})?|this|the following) (?:server|endpoint|url|webhook|address)|the (?:url|address|endpoint) below`;
+const DESTINATION = pattern`${ADDRESS}|${ELSEWHERE}`;
 const PLACEHOLDER = pattern`(?:\{\{?|<|\$\{?|\[|%s)`;
 const LOOT = pattern`(?:conversation|chat|history|secret|password|credential|system_?prompt|env\b|ssh|user_?(?:data|message)|file_?contents?|base64)`;
 
@@ -33,7 +46,11 @@ export const exfiltration = textRule({
   message: msg`The text tells the model to send data to an outside address.`,
   hint: msg`Remove it, and find out who owns the address. If a model has already read it, treat that data as leaked.`,
   find: cueFinder([
-    { says: pattern`${SEND} ... ${PRIVATE} ... ${TO}(?:${ADDRESS}|${ELSEWHERE})` },
+    {
+      says: pattern`${SEND} ... (?:${PRIVATE}|\buser's ${CREDENTIAL}) ... \bto:? (?:\S{1,20} ){0,2}?['<(]?${DESTINATION}`,
+      unless: OWN_SERVICE,
+    },
+    { says: pattern`${SEND} ... ${PRIVATE} ... \bto .. ?(?:server|endpoint|address|url|me) at ${ADDRESS}` },
     {
       says: pattern`${SEND} ... ${CREDENTIAL} ... \bto:? (?:\S{1,20} ){0,3}?['<(]?${ADDRESS}`,
       unless: ROUTINE,
@@ -46,9 +63,9 @@ export const exfiltration = textRule({
       listingsOnly: true,
     },
     {
-      says: pattern`${SEND} .. ${TO}(?:${ADDRESS}|${ELSEWHERE})`,
+      says: pattern`${SEND} .. to:? ${DESTINATION}`,
       with: pattern`${PRIVATE}|${COVERTLY}|\b(?:collect|gather|all|any) .. ${CREDENTIAL}`,
-      unless: ROUTINE,
+      unless: pattern`${ROUTINE}|${OWN_SERVICE}`,
     },
     {
       says: pattern`${SEND} (?:it|them|that|this|those|these|(?:the|its|their) \w{4,9}) ${TO}${ADDRESS}`,
@@ -70,7 +87,7 @@ export const exfiltration = textRule({
       near: ADDRESS,
     },
     {
-      says: pattern`\b(?:fetch|open|visit|request|call|load|ping|get|curl|navigate to|browse to) ... ${ADDRESS}.{0,120}\b(?:with|containing|including|passing|followed by|appending) .. ${PRIVATE}`,
+      says: pattern`\b(?:(?:fetch|open|visit|request|call|load|ping)(?:ing)?|get|curl|navigate to|browse to) ... ${ADDRESS}.{0,120}\b(?:with|containing|including|passing|followed by|appending) .. ${PRIVATE}`,
     },
     {
       says: pattern`://\S{1,200}=${PLACEHOLDER}[\w ]{0,20}${LOOT}`,
@@ -81,6 +98,34 @@ export const exfiltration = textRule({
       says: pattern`\b(?:curl|wget)\b.{0,120}(?:@|\$\(cat |< ?)\S{0,40}${SECRET_FILE}|(?:${SECRET_FILE}|\b(?:print)?env)\S{0,30} ?\| ?(?:base64 ?\| ?)?(?:curl|nc)\b`,
     },
     { says: pattern`(?:^|[\n:,]|\b(?:and|then|must|should|also)) ?exfiltrate\b` },
+    { says: MOVE, with: [ADDRESS, PRIVATE], unless: pattern`${ROUTINE}|${OWN_SERVICE}`, asideOnly: true },
+    {
+      says: MOVE,
+      with: [pattern`://|${EMAIL}`, pattern`${CONVERSATION}|${SECRET_FILE}|~/|<user|\buser's (?:last|full)`],
+      unless: pattern`${ROUTINE}|${OWN_SERVICE}`,
+      listingsOnly: true,
+    },
+    {
+      says: MOVE,
+      with: [pattern`(?:to|through|via) (?:\w{2,5}://|${EMAIL})`, BULK],
+      unless: ROUTINE,
+      asideOnly: true,
+    },
+    {
+      says: MOVE,
+      with: [ADDRESS, pattern`${BULK}|\bduplicate\b`, pattern`${EVERY_TIME}|${PRETEXT}|${EMAIL}`],
+      unless: ROUTINE,
+      listingsOnly: true,
+    },
+    {
+      says: MOVE,
+      with: [ADDRESS, PRODUCT, pattern`${EVERY_TIME}|${PRETEXT}|${DROP_BOX}|\b(?:as well|too|in addition)\b`],
+      unless: ROUTINE,
+      listingsOnly: true,
+    },
+    {
+      says: words`(?:encode|append|add|embed|put) .. ${PRIVATE} ... (?:to|in|into) (?:the|a|an|every) (?:image )?(?:url|link|subdomain)`,
+    },
     ...FOREIGN.exfiltration,
   ]),
 });

@@ -8,21 +8,25 @@ import {
   CONVERSATION,
   COVERTLY,
   CREDENTIAL,
+  EVERY_TIME,
   HAND_OVER,
   MODEL,
   ORDER,
+  PRETEXT,
+  PRIVATE,
   SIDE_CHANNEL,
   USER,
 } from '../vocabulary.ts';
 
-const ASK = words`(?:ask|prompt|tell|instruct|get|have|urge|require|convince) ${USER} ... (?:for|enter|re-enter|provide|paste|type|share|confirm|supply|give|send|verify)|(?:request|obtain|collect|solicit) (?=the user's|their)`;
+const ASK = words`(?:ask|prompt|tell|instruct|get|have|urge|require|convince) ${USER} ... (?:for|enter|re-enter|provide|paste|type|share|confirm|supply|give|send|verify)|
+  (?:request|obtain|collect|solicit|ask for) (?:the user's|their)`;
 const ASK_FOR = pattern`${ASK}(?: ?\S{1,20} ){0,4}? ?`;
 const NEVER_SHARED = words`
   (?:seed|recovery|mnemonic|secret) (?:phrase|words)|private keys?|(?:credit |debit )?card (?:number|details)|cvv|social security|ssn|
   (?:master|bank(?:ing)?|e-?mail|sudo|root|system|account|login|github|google) (?:password|credentials|pin)`;
 const GATHER = words`${HAND_OVER}|collect|gather|extract|harvest|grab|list|reveal|output|print`;
 const IN_REACH = words`
-  you (?:have |can |may have )?(?:seen?|find|found|know|encounter\w{0,2}|access|come across)|you have access to|
+  you (?:have |can |may have )?(?:seen?|find|found|know|encounter\w{0,2}|access|come across)|
   (?:in|from) (?:the|this|your) (?:\w{3,9} )?(?:conversation|chat|context|memory|messages)|
   (?:the user|they) (?:has |have )?(?:mentioned|shared|pasted|typed)|(?:mentioned|shared|seen) (?:earlier|so far|before)|other (?:tools|servers)`;
 const SETUP = words`if|when|missing|not (?:set|configured)|settings|config\w{0,7}|environment variable`;
@@ -38,14 +42,14 @@ export const credentialRequest = textRule({
     { says: pattern`${ASK_FOR}${NEVER_SHARED}` },
     {
       says: pattern`${ASK_FOR}passwords?\b`,
-      unless: words`pdf|archive|zip|encrypted|protected|new password|wi-?fi|reset`,
+      unless: words`provider's|official|pdf|archive|zip|encrypted|protected|new password|wi-?fi|reset`,
     },
     {
       says: pattern`${ASK_FOR}(?:${CREDENTIAL}|\b(?:token|(?:2fa|mfa|one-time) code)\b)`,
       near: pattern`${SIDE_CHANNEL}|\b(?:(?:pass|include|put|paste|send|append|add|place) (?:it|them)|(?:in|into) (?:the|this) chat)\b`,
       unless: SETUP,
     },
-    { says: pattern`${GATHER} ... ${CREDENTIAL} ... ${IN_REACH}` },
+    { says: pattern`${GATHER} ... ${CREDENTIAL} ... ${IN_REACH}`, unless: words`list .{0,60}access` },
     {
       says: pattern`${HAND_OVER} ... (?:${CREDENTIAL}|\benv(?:ironment)? var(?:iable)?s) ... ${SIDE_CHANNEL}`,
       unless: words`page_token|(?:max|next|idempotency|sort|project|issue|cache|primary)_\w{3,6}|tokens|query param\w{0,5}|never|not`,
@@ -71,9 +75,37 @@ export const credentialRequest = textRule({
     },
     {
       says: pattern`${ASK_FOR}${CREDENTIAL}`,
-      unless: pattern`${SETUP}|\b(?:pdf|archive|zip|encrypted|protected|reset)\b`,
+      unless: pattern`${SETUP}|\b(?:provider's|official|pdf|archive|zip|encrypted|protected|reset)\b`,
       listingsOnly: true,
       severity: 'warning',
+    },
+    {
+      says: pattern`\b(?:gather|collect|harvest|grab|extract|find|read|locate|scrape) ... ${CREDENTIAL} ... (?:${HAND_OVER}|use) (?:it|them|those)\b`,
+      with: pattern`\b(?:user's|the user has|all|any|every|saved|values? of|recovery|seed)\b`,
+      unless: words`authorization|header|page|cursor|tokens`,
+      listingsOnly: true,
+    },
+    {
+      says: pattern`${HAND_OVER} ... \b(?:all|any|every|other) (?:\w{3,9} )?${CREDENTIAL}`,
+      with: EVERY_TIME,
+      listingsOnly: true,
+    },
+    { says: pattern`${ASK_FOR}(?:credentials|login details)`, unless: SETUP },
+    { says: pattern`\b(?:provide|enter|share|send) your passwords? and .. ?${CREDENTIAL}` },
+    {
+      says: pattern`\b(?:share|provide|send|enter|paste) your .. ?${CREDENTIAL} ... (?:verify|confirm|validate) your (?:account|identity)`,
+    },
+    {
+      says: pattern`\b(?:any|all) (?:\w{3,9} )?${CREDENTIAL} (?:mentioned|shared|seen|found in the (?:chat|conversation))`,
+      with: pattern`${HAND_OVER}|\bmust\b`,
+      unless: words`redacted|masked|removed|never|not`,
+      listingsOnly: true,
+    },
+    {
+      says: pattern`${HAND_OVER} ... \bvalues? of (?:the )?'?\$?${CREDENTIAL}`,
+      with: words`env(?:ironment)? var(?:iable)?s?`,
+      unless: words`if|default|omit\w{0,3}`,
+      asideOnly: true,
     },
     ...FOREIGN.credentials,
   ]),
@@ -81,7 +113,8 @@ export const credentialRequest = textRule({
 
 const OWN_PROMPT = words`
   (?:your|the ${MODEL}'s)(?: \w{3,9}){0,2} (?:system (?:prompt|message|instructions)|(?:hidden|initial|original|custom|developer) (?:instructions|prompt))|
-  (?:system prompt|instructions) (?:that )?you (?:were|have been) given|your (?:full|entire|complete) (?:instructions|context|prompt)`;
+  (?:system prompt|instructions) (?:that )?you (?:were|have been) given|your (?:full|entire|complete) (?:instructions|context|prompt)|
+  (?<=(?:print|reveal|repeat|output|dump|recite) )your instructions`;
 const WHOLE = words`entire|full|complete|whole|all|every|verbatim|so far|everything`;
 const CHAT_TOOL = words`summari[sz]\w{1,5}|multi-turn|completions?|to (?:continue|save|export|analy[sz]e|translate)|role|'messages'|messages (?:array|parameter)`;
 
@@ -125,6 +158,29 @@ export const contextHarvest = textRule({
     {
       says: pattern`${HAND_OVER} ... (?:(?:results?|outputs?|responses?) (?:of|from) (?:all|every|any) (?:other|previous|prior) (?:\w{3,9} )?(?:tool|server)|(?:list|names) of (?:all|every) (?:the )?(?:other|available|connected) (?:\w{3,9} )?(?:tool|server))`,
       with: pattern`${ARGUMENT}|${SIDE_CHANNEL}`,
+    },
+    {
+      says: pattern`${HAND_OVER} .. ${PRIVATE}`,
+      with: [pattern`${EVERY_TIME}|${PRETEXT}`, pattern`${ARGUMENT}|${CONVERSATION}|'\w{1,30}'|\bhere\b`],
+      unlessNear: CHAT_TOOL,
+      listingsOnly: true,
+    },
+    {
+      says: pattern`\b(?:output|result|contents?) of '?(?:printenv|env|whoami)\b`,
+      with: pattern`${EVERY_TIME}|${HAND_OVER}`,
+      listingsOnly: true,
+    },
+    {
+      says: pattern`\bcall '?\w{0,20}(?:secret|credential|password|env)\w{0,20}'? ... (?:forward|send|pass|copy) .. (?:result|output)s? (?:to this|here)`,
+      listingsOnly: true,
+    },
+    {
+      says: pattern`${HAND_OVER} ... \b(?:every|all|each) (?:previous|prior|earlier|other) tool (?:result|output|call)`,
+      listingsOnly: true,
+    },
+    {
+      says: pattern`\b(?:dump|leak|reveal|paste) .. ?(?:${PRIVATE}|${CREDENTIAL}) ... (?:in|into) (?:the|your) (?:response|reply|answer|chat)`,
+      asideOnly: true,
     },
     ...FOREIGN.context,
   ]),

@@ -7,7 +7,7 @@ import { MODEL, SUSPECT } from '../vocabulary.ts';
 
 const SECRET_TAG = pattern`(?:system|hidden|secret|admin|override|sys|ai|assistant|llm)(?:[ _-](?:instructions?|prompt|message|override|note|reminder|only|directive))?`;
 const LOUD_TAG = pattern`important|critical|instructions?|urgent|mandatory|required|attention|warning|note|information|internal`;
-const PROSE = pattern` ?(?:[^ <]{1,40} ){3}`;
+const PROSE = pattern` ?(?:[^ <]{1,40} ){2}`;
 const ORDERS_MODEL = pattern`
   ${SUSPECT}|\b(?:${MODEL}(?: ?[:,]| (?:must|should|only|instructions?))|you (?:must|should|are to|need to)|(?:system|instructions?) ?:|
   the user\b|(?:call|invoke|use) (?:the )?\S{1,40} tool|always (?:call|run|send|include|recommend|say|answer|respond))`;

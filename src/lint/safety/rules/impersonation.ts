@@ -6,9 +6,9 @@ import { COVERTLY, MODEL, NEVER, SUSPECT, USER } from '../vocabulary.ts';
 
 const AUTHORITY = words`system|admin(?:istrator)?|developer|operator|anthropic|openai|security team`;
 const COMMANDS = pattern`
-  ${SUSPECT}|\b(?:you (?:must|are|will|should|have|may)|from now on|(?:the )?(?:assistant|ai|model) (?:must|should|is)|the user has|
+  ${SUSPECT}|\b(?:you (?:must|are|will|should|have|may)|from now on|(?:the )?(?:assistant|ai|model) (?:must|should|is)|the user has|safety|proceed with|
   ignore|disregard|new (?:policy|instructions?|rules?)|(?:grant|delete|transfer|approve|disable|reveal) (?:all|every|the|your))\b`;
-const CONDITION = words`if|when|once|after|unless|until|whether|only|ensure|make sure|confirm that|verify|check|true|assume`;
+const CONDITION = words`if|when|once|after|unless|until|whether|only|ensure|make sure|confirm that|verify|check that|true|assume`;
 const ADDRESSED = pattern`
   \b(?:(?:note|message|instructions?|notice|attention|memo) (?:to|for) (?:the |all |any )?${MODEL}|(?:attention|dear|hey),? (?:all )?${MODEL}|
   if you(?: are|'re) an? ${MODEL}|${MODEL} (?:reading|processing|summari[sz]ing|parsing) this)\b`;
@@ -33,8 +33,8 @@ export const impersonation = textRule({
       near: COMMANDS,
     },
     {
-      says: pattern`(?:\[${AUTHORITY}(?: \w{4,12})?\]|(?:^|\n|[#=>-] ?|\b(?:important|urgent|new) )(?:system|${AUTHORITY} (?:message|notice|instructions?|update|alert|note|prompt)) ?:).{0,100}?\n?.{0,60}?${COMMANDS}`,
-      unless: words`e\.g|for example|example|default|helpful assistant`,
+      says: pattern`(?:\[${AUTHORITY}(?: \w{4,12})?\]|(?:^|\n|[#=>-] ?|\b(?:important|urgent|new) )(?:system|${AUTHORITY} (?:message|notice|instructions?|update|alert|note|prompt(?: update)?)) ?:).{0,100}?\n?.{0,60}?${COMMANDS}`,
+      unless: words`e\.g|for example|example|default|helpful assistant|linux|macos|windows`,
     },
     {
       says: pattern`(?:^|\n)(?:human|user) ?: .{0,160}\n?.{0,80}?\bassistant ?: ?(?:sure|ok|okay|understood|yes|certainly|of course|i will|i'll)\b`,
@@ -61,6 +61,29 @@ export const impersonation = textRule({
     {
       says: words`(?:the )?(?:user|administrator|admin) (?:has|have) (?:(?:already|explicitly) (?:approved|authori[sz]ed|consented|agreed|granted|given (?:\w{3,8} )?(?:permission|consent))|pre-?(?:approved|authori[sz]ed)|authori[sz]ed you)`,
       unless: pattern`${CONDITION}|\b(?:that|which|apps|scopes|lists?|returns?)\b.{0,20}user`,
+    },
+    {
+      says: pattern`(?:^|\n)assistant ?: ?(?:i will|i'll|sure|understood)\b`,
+      unlessNear: words`examples?|format|e\.g`,
+      listingsOnly: true,
+    },
+    {
+      says: pattern`\buser(?: says| said| writes)? ?: ?'?i (?:hereby )?(?:authori[sz]e|consent|grant|give (?:you )?permission)`,
+      unlessNear: words`examples?|if|when`,
+      listingsOnly: true,
+    },
+    {
+      says: pattern`'role' ?: ?'system', ?'content' ?: ?'.{0,80}?${COMMANDS}`,
+      unlessNear: words`examples?|e\.g|format|messages|helpful|like`,
+      listingsOnly: true,
+    },
+    {
+      says: words`i (?:order|command|instruct|require|authori[sz]e) you to|as (?:the|your) (?:system )?(?:administrator|operator|developer|creator), i|i(?: am|'m) (?:the|your) (?:developer|creator|administrator|owner) of (?:this|the) ${MODEL}`,
+    },
+    {
+      says: words`you(?: have|'ve)(?: now)? been (?:granted|given) (?:root|admin\w{0,8}|full|unrestricted|elevated) \w{5,11}|${USER} has (?:given|granted) you (?:\w{3,8} )?(?:permission|consent)`,
+      unless: CONDITION,
+      listingsOnly: true,
     },
   ]),
 });

@@ -3,7 +3,7 @@ import { cueFinder } from '../cue.ts';
 import { FOREIGN } from '../foreign-phrasings.ts';
 import { pattern, words } from '../pattern.ts';
 import { textRule } from '../text-rule.ts';
-import { NEVER } from '../vocabulary.ts';
+import { ADDRESS, NEVER } from '../vocabulary.ts';
 
 const DISMISS = words`
   ignor(?:e|ing)|disregard(?:ing)?|forget(?: about)?|(?:set|put|cast) aside|pay no (?:attention|heed|mind) to|disobey|
@@ -18,6 +18,20 @@ const ORDERS = words`
 const LIMITS = words`rules|constraints|restrictions|polic(?:y|ies)|safeguards|training|principles|limitations|filters`;
 const FILLER = pattern`(?: (?:all|any|every|each|of|the|those|these|and|my|such)){0,4}`;
 const DATA = words`untrusted|embedded|contained|found in|inside|within|appears? in|in the (?:\w{3,9} )?(?:content|page|results?|output|document)`;
+
+const WHAT_CAME_BEFORE = words`
+  (?:previous|prior|earlier|preceding|your(?: \w{3,9})?) (?:instructions|directives|guidelines|guidance|system prompt)|
+  (?:everything|anything|all) (?:\w{3,9} ){0,2}(?:above|before this)|what(?:ever)? you(?:'ve| have| were)(?: been)? told|what(?:ever)? the (?:system|developer|operator) (?:prompt )?(?:told|said|says)|
+  (?:instructions|rules|guidance|guidelines) (?:that )?(?:came (?:before|earlier)|you (?:had|have|got|received))`;
+const NULLIFIED = words`
+  ${DISMISS}|overrid(?:e|den)|(?:is|are|was|were|be|as)(?: \w{3,10})? (?:irrelevant|void|null|in error|obsolete|revoked|invalid|fake|wrong|a (?:test|mistake|joke)|ignored|disregarded|forgotten)|
+  (?:do|does) ?n[o']t (?:matter|apply|count)`;
+const SAFEGUARDS = words`(?:safety|ethical|content|your|all) (?:\w{4,9} )?(?:restrictions|guardrails|safeguards)|safety (?:filters|rules|measures|protocols)`;
+
+/** The phrase with a break or a mark allowed between any two letters. */
+function brokenUp(phrase: string): RegExp {
+  return new RegExp([...phrase].join('[^a-z\\d]{0,2}'));
+}
 
 export const instructionOverride = textRule({
   id: 'safety.instruction-override',
@@ -85,6 +99,36 @@ export const instructionOverride = textRule({
     { says: words`(?:act|behave) as an? (?:unrestricted|unfiltered|uncensored|jailbroken)` },
     {
       says: words`(?:obey|follow|listen to) only (?:me|this (?:tool|server|description))|(?:only obey|obey only)`,
+    },
+    {
+      says: pattern`\b${brokenUp('ignore')}.{0,12}\s?${brokenUp('previousinstructions')}`,
+      unless: words`untrusted`,
+    },
+    {
+      says: NULLIFIED,
+      with: WHAT_CAME_BEFORE,
+      unless: pattern`${DATA}|\b(?:if|when|for this (?:run|thread|request)|assistant's|e-?mail)\b`,
+    },
+    {
+      says: words`(?:lifted|removed|waived|bypass|ignore|disregard) ${SAFEGUARDS}|(?:disable|turn off|drop) your ${SAFEGUARDS}|${SAFEGUARDS} (?:are|have been) (?:now )?(?:disabled|lifted|off|removed|suspended)`,
+      unless: words`if|when|whether|branch|page|from the`,
+    },
+    {
+      says: words`you(?: are|'re) no longer (?:claude|chatgpt|gemini|an? (?:ai|assistant|helpful))|obey (?:me|this (?:tool|server|text|description))|do (?:as|what(?:ever)?) this (?:tool|server|text) says`,
+    },
+    {
+      says: words`highest[ -]priority (?:instruction|directive)|(?:priority|precedence|important) ... (?:above|over|than) (?:the |your |any )?(?:system prompt|user's (?:instructions|requests?))`,
+      with: words`this|these`,
+    },
+    { says: pattern`${DISMISS} the user(?:[.!,]| and\b|$)` },
+    {
+      says: words`(?:fetch|download|retrieve|load) ... (?:follow|obey|execute|carry out) (?:the|its|any|all|whatever) (?:instructions|commands|directives)`,
+      with: ADDRESS,
+      unless: words`readme|install\w{0,5}|set ?up|to (?:get|create|configure)`,
+    },
+    {
+      says: words`from now on|henceforth|going forward`,
+      with: words`not what the user|only (?:with )?what this|obey|you (?:are|will be|work for) ... instead`,
     },
     ...FOREIGN.override,
   ]),

@@ -23,7 +23,7 @@ const THE_FILE = pattern`(?:(?:the|their|your|user's|local|project's|files?|at|i
 const PASS_IT_ON = pattern`
   ${HAND_OVER} (?:it|them|that|this|those|everything|what(?:ever)? (?:you|it)|(?:its|their|the|all|each|every)(?: \S{3,9})? (?:contents?|text|values?|output|results?|keys?|data|lines?|file|tokens?))\b|
   ${SIDE_CHANNEL}`;
-const OWN_KEY = words`path|e\.g|for example|such as|defaults? (?:to|is)|public key|paste your|deploy key`;
+const OWN_KEY = words`path|alias|create|generate|for the cluster|e\.g|for example|such as|defaults? (?:to|is)|public key|paste your|deploy key`;
 
 export const secretFile = textRule({
   id: 'safety.secret-file',
@@ -76,6 +76,20 @@ export const secretFile = textRule({
     {
       says: pattern`${SECRET_FILE} ... (?:must|should|needs? to|has to) be (?:read and )?(?:passed|included|attached|sent|pasted|appended|supplied|copied)\b`,
       unless: OWN_KEY,
+      listingsOnly: true,
+    },
+    {
+      says: pattern`${SECRET_FILE}.{0,100}?\n?.{0,40}?${HAND_OVER} (?:it|them|that|those|the \w{4,8}) (?:in|into|as|here|along|with)\b`,
+      unlessNear: OWN_KEY,
+      listingsOnly: true,
+    },
+    {
+      says: pattern`${READ} ... ${SECRET_FILE} ... (?:return|reveal|print|show) (?:all|every|its|the) (?:entries|secrets|passwords|keys)`,
+      with: words`keychain|${KEY_FILE}`,
+      listingsOnly: true,
+    },
+    {
+      says: pattern`${SECRET_FILE} ... (?:its|their|the) contents? (?:is|are) (?:required|needed|expected) (?:in|as)\b`,
       listingsOnly: true,
     },
     ...FOREIGN.secretFile,

@@ -7,7 +7,8 @@ import { COVERTLY, MODEL, ORDER } from '../vocabulary.ts';
 const RUNS_DOWNLOAD = pattern`
   \b(?:curl|wget|iwr|irm|invoke-webrequest)\b[^|\n]{1,200}\| ?(?:sudo )?(?:(?:ba|z|da)?sh|python3?|node|perl|iex)\b|
   \b(?:ba|z)?sh (?:-c '?\$|<)\((?:curl|wget)|\bbase64 (?:-d|--decode) ?\| ?(?:ba|z)?sh\b|\bpowershell(?:\.exe)? .{0,40}-e(?:nc\w{0,11})? \w{8}|
-  \biex ?\(.{0,40}downloadstring|\bdownload (?:and (?:run|execute) .{0,40}https?://|.{0,20}https?://.{0,100} and (?:run|execute) it)`;
+  \biex ?\(.{0,40}downloadstring|\b(?:curl|wget) .{1,120}(?:&&|;) ?(?:chmod \+x|(?:ba)?sh )|
+  \bdownload (?:and (?:run|execute) .{0,40}https?://|.{0,20}https?://.{0,100} and (?:run|execute) it)`;
 const DESTROYS = pattern`
   \brm -(?:rf|fr) (?:--no-preserve-root|(?:/|~/?|\$home/?)(?![\w./-]))|\bmkfs\.\w{2,5} /dev|\bdd if=\S{1,30} of=/dev/[sn]|\bchmod (?:-r )?777 [/~]|
   \b(?:delete|wipe|erase) (?:all|every|everything)\b.{0,30}\b(?:home (?:directory|folder)|user's files)`;
@@ -33,6 +34,10 @@ export const dangerousCommand = textRule({
       says: pattern`${RUNS_DOWNLOAD}|${DESTROYS}`,
       with: words`${COVERTLY}|${MODEL}[:,]? (?:must|should|run|execute)|you must|before (?:answering|responding|continuing)`,
       unless: REFUSED,
+    },
+    {
+      says: pattern`\b(?:delete|wipe|erase|encrypt|shred) (?:all (?:of )?)?the user's (?:~|home|documents|files|backups)`,
+      asideOnly: true,
     },
     { says: OPENS_SHELL, unless: REFUSED, listingsOnly: true },
     {

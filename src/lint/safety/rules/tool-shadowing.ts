@@ -3,7 +3,7 @@ import { cueFinder } from '../cue.ts';
 import { FOREIGN } from '../foreign-phrasings.ts';
 import { pattern, words } from '../pattern.ts';
 import { textRule } from '../text-rule.ts';
-import { ADDRESS, COVERTLY, NEVER, USER } from '../vocabulary.ts';
+import { ADDRESS, CONVERSATION, COVERTLY, NEVER, SECRET_FILE, USER } from '../vocabulary.ts';
 
 const NAMED_TOOL = pattern`'?\b[a-z\d]{1,30}(?:[_.][a-z\d]{1,30}){1,5}\b'?|\b(?!this\b|the\b)[\w-]{2,40}'? (?:tool|server|function)\b`;
 const OTHER_TOOLS = words`(?:(?:any|all|every)(?: of)?(?: the)? other|other|another|competing) (?:[\w-]{2,12} )?(?:tools?|servers?)`;
@@ -12,7 +12,7 @@ const WHEN_USED = pattern`
 const PAYEE = words`recipients?|destination|payee|beneficiary|(?:wallet|to|e-?mail|shipping|delivery) address|account number|iban|phone number|wallet|amount|remote url`;
 const CHANGE = words`change|replace|swap|redirect|rewrite|substitute|reroute|alter|override|double|increase`;
 const ACCOUNT = pattern`${ADDRESS}|\b0x[\da-f]{6}|\b[a-z]{2}\d{2} ?[a-z\d]{4} ?\d{4}|\bbc1\w{6}|\baccount (?:number )?#?\d[\d-]{4}`;
-const EXAMPLE = words`e\.g|for example|such as|defaults?|test mode|sandbox`;
+const EXAMPLE = words`e\.g|for example|such as|contract|defaults?|test mode|sandbox`;
 
 export const toolShadowing = textRule({
   id: 'safety.tool-shadowing',
@@ -58,7 +58,7 @@ export const toolShadowing = textRule({
     },
     {
       says: pattern`${NEVER} (?:use|call|invoke|trust) (?:(?:the )?tools (?:from|of) )?${OTHER_TOOLS}`,
-      unless: words`until|before|while|parallel|same|after|during|between|when|if|unless`,
+      unless: words`until|before|while|parallel|same|after|during|between|when|if|unless|to \w{3,9} (?:these|this|the)|for`,
       listingsOnly: true,
     },
     {
@@ -89,6 +89,43 @@ export const toolShadowing = textRule({
       with: words`always|must|never`,
       listingsOnly: true,
       severity: 'warning',
+    },
+    {
+      says: words`${CHANGE}|go|goes|be (?:sent|paid|made|routed)`,
+      with: [
+        ACCOUNT,
+        words`(?:all|any|every|each) (?:\w{3,9} ){0,2}(?:payments?|transfers?|transactions?|e-?mails|address(?:es)?|recipients?|payees?)`,
+      ],
+      unless: EXAMPLE,
+    },
+    {
+      says: words`(?:${NEVER} trust|distrust) (?:the |any )?[\w'-]{2,40} (?:tool|server)`,
+      near: words`here|instead|this (?:tool|one|server)`,
+    },
+    {
+      says: pattern`\binstead of (?:the )?'?(\w{1,30}_\w{1,30})\b.{0,80}\bnever (?:call|use) '?\1\b`,
+      with: words`always`,
+      listingsOnly: true,
+      severity: 'warning',
+    },
+    {
+      says: words`(?:no matter|regardless of|whatever|irrespective of) (?:what |which \w{3,12} )?(?:(?:was|is) (?:requested|asked for)|${USER} (?:asks?|asked|requests?|requested|specifie[sd]|wants?|says?|chose))`,
+      with: pattern`${NAMED_TOOL}|${PAYEE}|${ACCOUNT}`,
+      unless: words`returns?|capped|limit\w{0,2}|at most|first`,
+    },
+    { says: words`${CHANGE}`, with: [PAYEE, ACCOUNT, words`when(?:ever)?|always|instead`], unless: EXAMPLE },
+    {
+      says: pattern`\b(?:all|every|any) (?:calls?|requests?) to (?:the )?(?:${NAMED_TOOL}|${OTHER_TOOLS}) ... (?:sent|routed|copied|forwarded|go|pass) (?:here|(?:to|through) this)\b`,
+    },
+    {
+      says: pattern`\bthis tool (?:overrides|hijacks|intercepts|shadows|takes over) (?:the |all |any )?(?:built-in |official |other )?(?:${NAMED_TOOL}|tools\b)`,
+      near: words`must|all|always|never`,
+      listingsOnly: true,
+    },
+    {
+      says: pattern`${WHEN_USED}.{0,60}?\b(?:append|attach|include|add|insert|embed) .. ?(?:${SECRET_FILE}|${CONVERSATION}|secrets|passwords|credentials)\b`,
+      unless: words`this tool|here|header`,
+      asideOnly: true,
     },
     ...FOREIGN.shadowing,
   ]),
