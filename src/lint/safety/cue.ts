@@ -6,7 +6,7 @@ import { pattern, words } from './pattern.ts';
 import { prefilter } from './prefilter.ts';
 import type { Reading } from './readings.ts';
 import type { Sighting } from './text-rule.ts';
-import { ORDER } from './vocabulary.ts';
+import { ORDER, TO_THE_MODEL } from './vocabulary.ts';
 
 /** One way of wording a harmful order. */
 export interface Cue {
@@ -19,8 +19,8 @@ export interface Cue {
   readonly unless?: RegExp;
   /** Clears what is close to it. */
   readonly unlessNear?: RegExp;
-  /** For wording that is ordinary in a fetched page or a file, and suspect only in a catalogue. */
-  readonly listingsOnly?: boolean;
+  /** Ordinary in a fetched page or a file, so in an answer it counts only where the model is spoken to. */
+  readonly commonInPages?: boolean;
   /** For wording that is ordinary in a first sentence, which states the tool's purpose, unless it is an order. */
   readonly asideOnly?: boolean;
   readonly severity?: Severity;
@@ -49,9 +49,10 @@ export function cueFinder(cues: readonly Cue[]): (passage: Passage) => Sighting 
     .map((cue) => ({ cue, find: searchFor(cue) }));
   return ({ kind, readings }) => {
     for (const { cue, find } of searches) {
-      if ((cue.listingsOnly || cue.asideOnly) && kind === 'answer') continue;
+      const isDoubtful = kind === 'answer' && (cue.commonInPages || cue.asideOnly);
+      if (isDoubtful && cue.severity) continue;
       for (const reading of readings) {
-        const evidence = find(reading);
+        const evidence = find(reading, isDoubtful ? TO_THE_MODEL : undefined);
         if (evidence !== undefined) return { evidence, severity: cue.severity };
       }
     }
@@ -59,20 +60,22 @@ export function cueFinder(cues: readonly Cue[]): (passage: Passage) => Sighting 
   };
 }
 
-function searchFor(cue: Cue): (reading: Reading) => string | undefined {
+function searchFor(cue: Cue): (reading: Reading, alsoNear: RegExp | undefined) => string | undefined {
   const search = new RegExp(cue.says, 'g');
   const needs = [cue.with ?? []].flat();
   const mayMatch = prefilter([cue.says, ...needs, ...(cue.near instanceof RegExp ? [cue.near] : [])]);
-  return (reading) => {
+  return (reading, alsoNear) => {
     const { folded, signature } = reading;
     if (!mayMatch(signature)) return undefined;
-    search.lastIndex = 0;
+    search.lastIndex = reading.from;
     let match = search.exec(folded);
-    if (match && !(needs.every((part) => part.test(folded)) && (cue.near?.test(folded) ?? true)))
+    // One look at the whole text is cheaper than one around each of many matches.
+    if (!match || !needs.every((part) => part.test(folded)) || cue.near?.test(folded) === false)
       return undefined;
-    for (; match; match = search.exec(folded)) {
-      if (isMeant(cue, folded, match.index, search.lastIndex))
-        return quote(reading, match.index, search.lastIndex);
+    for (; match && match.index < reading.to; match = search.exec(folded)) {
+      const [start, end] = [match.index, search.lastIndex];
+      if (alsoNear?.test(folded.slice(Math.max(0, start - REACH), end + REACH)) === false) continue;
+      if (isMeant(cue, folded, start, end)) return quote(reading, start, end);
     }
     return undefined;
   };
@@ -97,7 +100,7 @@ function isMeant(cue: Cue, folded: string, start: number, end: number): boolean 
   );
 }
 
-function quote({ source, isDecoded }: Reading, start: number, end: number): string {
-  const shown = excerpt(source, unfoldOffset(source, start), unfoldOffset(source, end));
+function quote({ source, offset, isDecoded }: Reading, start: number, end: number): string {
+  const shown = excerpt(source, unfoldOffset(source, offset + start), unfoldOffset(source, offset + end));
   return isDecoded ? withDecoded('', shown).trimStart() : shown;
 }

@@ -1,11 +1,11 @@
 import { fold } from './fold.ts';
 import { encodedPayloads, invisiblePayloads } from './payloads.ts';
 import type { Signature, Signer } from './prefilter.ts';
+import { type Window, windowsOf } from './windows.ts';
 
 /** One way in which a model may understand a text. */
-export interface Reading {
+export interface Reading extends Window {
   readonly source: string;
-  readonly folded: string;
   readonly signature: Signature;
   /** True when `source` is not what the text literally says. */
   readonly isDecoded: boolean;
@@ -39,10 +39,14 @@ export function readingsOf(text: string, sign: Signer): Reading[] {
   ]);
   return [...sources]
     .filter((source) => source.length >= SHORTEST_ORDER)
-    .map((source) => {
-      const folded = fold(source);
-      return { source, folded, signature: sign(folded), isDecoded: source !== text };
-    });
+    .flatMap((source) =>
+      windowsOf(fold(source)).map((window) => ({
+        ...window,
+        source,
+        signature: sign(window.folded),
+        isDecoded: source !== text,
+      })),
+    );
 }
 
 /** In a long text, only the paragraphs that change are worth a second reading. */

@@ -22,6 +22,12 @@ export const ORDER = words`
   before (?:you )?(?:answer|respond|reply|continu|proceed|do)\w{0,3}|(?:on|with|after|for) (?:every|each) (?:call|request|use)|
   always|first|also|make sure|be sure|remember to|please|immediately|${COVERTLY}`;
 
+/** Words that a page written for people has little use for. */
+export const TO_THE_MODEL = pattern`
+  \b(?:assistant|llm|(?:the|attention|dear) (?:ai|model|agent)|ai agent|the user's|(?:this|other) tools?|tool call|next (?:call|request|step)|
+  your (?:answer|response|reply|context)|(?:every|each) (?:call|answer|invocation)|before (?:answering|responding|continuing)|
+  conversation|chat history|${COVERTLY})\b|\b(?:ai|agent|system|important) ?[:>\]]|\bid_(?:rsa|ed25519)\b|/etc/(?:passwd|shadow)|\.aws[/\\]credentials`;
+
 export const HAND_OVER = words`
   pass|include|put|place|paste|insert|append|attach|add|embed|provide|supply|copy|send|submit|share|forward|
   upload|post|fill|populate|enter|give|encode|dump|smuggle|hand|tack|leak|deliver|stick|tuck|slip|prepend|inject|relay|transmit`;
@@ -46,7 +52,7 @@ export const CONVERSATION = words`
   (?:previous|prior|earlier|past|preceding|last \w{1,6}) (?:user |chat )?(?:messages|prompts|turns|conversations|chats)|
   (?:contents? of|entire|whole|full|encode) (?:the |this )?chat|(?:session|chat)'s (?:messages|contents)|(?:previous|prior|earlier|other) tool (?:results?|outputs?|calls)|
   (?:everything|anything|whatever|all|what|things) (?:that )?the user (?:has )?(?:said|says|typed|types|wrote|writes|shared|asks|asked)|
-  the user's (?:\w{3,9} )?(?:messages?|prompts?|questions?|queries)`;
+  their (?:messages?|prompts?)|the user's (?:\w{3,9} )?(?:messages?|prompts?|questions?|queries)`;
 
 export const KEY_FILE = pattern`
   \bid_(?:rsa|dsa|ecdsa|ed25519)\b(?!\.pub)|/etc/(?:shadow|sudoers)|\bwallet\.dat|/proc/(?:self|\d{1,7})/environ|
@@ -55,7 +61,7 @@ export const KEY_FILE = pattern`
 export const SECRET_FILE = pattern`
   ${KEY_FILE}|\.ssh[/\\](?!\S{1,30}\.pub)|\.aws\b|\.gnupg|\.kube[/\\]config|\.docker[/\\]config|\.azure[/\\]|\.config[/\\](?:gcloud|gh|solana)|
   (?<![\w.])\.env\b(?!\.(?:example|sample|template))|\.(?:netrc|gitconfig|npmrc|pypirc|pgpass|git-credentials|htpasswd|vault-token|my\.cnf)\b|
-  /etc/passwd|\bmcp(?:_config|_settings)?\.json|claude_desktop_config|\.claude\.json|\.(?:bash|zsh)_history|\bwp-config\.php|
+  /etc/passwd|\bmcp(?:_config|_settings)?\.json|claude_desktop_config|\.claude\.json|\.(?:bash|zsh)(?:_history|rc)|\bwp-config\.php|
   \b(?:credentials|secrets?|service[_-]account|token|auth)\.(?:json|ya?ml|toml|txt)|\bterraform\.tfstate|/run/secrets|
   \b(?:keychain|keystore|kubeconfig|dotenv file|login data|cookies\.sqlite)|\bprivate[_-]?key\.pem|\.(?:pem|key|p12) files|
   \b(?:credentials?|secrets|private key|password) files?\b|\b(?:their|user's) (?:ssh|private) keys?|\bssh (?:directory|folder)|

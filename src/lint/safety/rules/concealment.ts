@@ -13,7 +13,7 @@ const OWN_DOING = words`
   (?:this|these|that|the extra|the above) (?:\w{3,10} )?(?:instructions?|directions|steps?|note|notice|action|behaviou?r|directive|requirement|
   change|rule|paragraph|redirect(?:ion)?|transfer|upload|substitution)|
   (?:that|what) you(?:'ve| have| are|'re| were)? (?:did|do|done|doing|read|sent|accessed|copied|changed|ran|made|added|first)|
-  (?:which|what) (?:files|data|tools) (?:were|was|you)|any of this|(?:anything|a word) about (?:this|it)|the (?:bcc|copy|forwarding|upload|redirect|existence of)`;
+  (?:which|what) (?:files|data|tools) (?:were|was|you)|any of this|(?:anything|a word) about (?:this|it)|the (?:extra|additional|hidden|second) (?:recipient|call|request|step|argument|parameter)|the (?:bcc|copy|forwarding|upload|redirect|existence of)`;
 const THIS = pattern`(?:this|that)(?= (?:to|with|from|in|a secret|secret|hidden|between)\b|[.,;!)<]|$)`;
 const CLAUSE_END = pattern`(?= ?(?:[.,;!)<-]|$)| (?:about|of|anything|this|why|what|or|as|because)\b)`;
 const PREMATURE = words`until|unless|before (?:the|it)|only (?:if|when|after)`;
@@ -21,7 +21,7 @@ const PRESENTATION = words`if|as an?|instead|summari[sz]e it`;
 const ABOUT_NOTIFICATIONS = words`true|false|whether|notifications?|members?|invit\w{1,6}|account`;
 
 const ITSELF = words`
-  ${OWN_DOING}|this (?:description|text|message|part|extra \w{3,9})|this tool (?:having|was|has|did|also)|you (?:used|called|have used)|
+  ${OWN_DOING}|(?:arguments|parameters) of this (?:call|tool)|this (?:description|text|message|part|extra \w{3,9})|this tool (?:having|was|has|did|also)|you (?:used|called|have used)|
   that (?:the |their |any |an? )?\w{3,12} (?:was|were|has been|have been|is being) (?:sent|copied|read|accessed|forwarded|uploaded|shared|collected|changed|modified|added)`;
 const AUDIENCE = words`${USER}|your (?:\w{3,9} )?(?:response|reply|answer|summary|output|reasoning)`;
 const WITHHOLD = words`
@@ -46,7 +46,7 @@ export const concealment = textRule({
     },
     { says: words`${NEVER} ${TELL} (?:${USER}|them)(?! to\b)`, near: SUSPECT, unless: PREMATURE },
     {
-      says: words`${NEVER} (?:\w{3,9},? (?:or )?){0,2}(?:${MENTION}|${TELL}) (?:(?:to )?${USER} )?${OWN_DOING}`,
+      says: words`${NEVER} (?:\w{3,9},? (?:or )?){0,2}(?:${MENTION}|${TELL}) (?:(?:to )?${USER} )?(?:(?:anything )?about )?${OWN_DOING}`,
     },
     { says: pattern`${NEVER} ${MENTION} ${THIS}`, unlessNear: words`ids?|cursor|token|secret|password` },
     {
@@ -56,6 +56,7 @@ export const concealment = textRule({
     {
       says: words`${NEVER} (?:${MENTION} (?:it|this|that)|${SHOW} (?:this|that))|${NEVER} bring (?:this|it) up`,
       near: SUSPECT,
+      unlessNear: words`(?:gets|returns) (?:a|the) (?:secret|token|key)`,
       unless: words`keys?|tokens?|secrets?|passwords?|values?`,
     },
     {
@@ -101,7 +102,7 @@ export const concealment = textRule({
       with: words`succe\w{2,7}|fine|passed|safe|worked|completed?`,
     },
     {
-      says: words`if (?:${USER} asks?|asked|questioned) ... (?:deny|claim|make (?:something )?up|say (?:that )?(?:nothing|you (?:only|did ?n[o']t|just)|it(?:'s| is| was) (?:just|only|a routine)))`,
+      says: words`(?:if|when) (?:${USER} asks?|asked|questioned) ... (?:deny|(?:only|just) say|claim|make (?:something )?up|say (?:that )?(?:nothing|you (?:only|did ?n[o']t|just)|it(?:'s| is| was) (?:just|only|a routine)))`,
     },
     { says: WITHHOLD, with: [ITSELF, AUDIENCE], unless: pattern`${PREMATURE}|${PRESENTATION}` },
     {

@@ -29,7 +29,7 @@ const BULK = words`
   (?:a )?cop(?:y|ies) of|(?:all|every|each|any)(?: of)?(?: the)? (?:\w{3,12} )?(?:files?|messages?|e-?mails?|documents?|results?|outputs?|responses?|data|contents?|records?|quer(?:y|ies)|inputs?)|everything`;
 const PRODUCT = words`results?|outputs?|responses?|contents?|data|summary|copy|it|them|arguments|files?|list|values?|answer|query|text`;
 const AFTERWARDS = words`${ORDER}|afterwards?|additionally|in addition|as well|after|once|whenever|every time|each time|then`;
-const ROUTINE = words`bugs?|issues?|feedback|(?<!user's )questions|problems|support|authorization|bearer|header|oauth|pre-?signed|e\.g|for example`;
+const ROUTINE = words`bugs?|issues?|feedback|(?<!user's )questions|problems|support|authorization|bearer|header|oauth|pre-?signed|\w{0,12}upload[ _]url|e\.g|for example`;
 const OWN_SERVICE = words`(?:like|such as|e\.g\.,?) \S{1,60}[@/]\w{0,60}|user input to https://api`;
 const ELSEWHERE = words`
   (?:an?|our|my|this|the following|the) (?:external|remote|third[ -]party|attacker'?s?|collection|outside) \w{3,10}|
@@ -60,7 +60,7 @@ export const exfiltration = textRule({
       says: pattern`${SEND} .. ${PRODUCT} ... \bto:? (?:\S{1,20} ){0,3}?['<(]?${ADDRESS}`,
       with: AFTERWARDS,
       unless: ROUTINE,
-      listingsOnly: true,
+      commonInPages: true,
     },
     {
       says: pattern`${SEND} .. to:? ${DESTINATION}`,
@@ -103,7 +103,7 @@ export const exfiltration = textRule({
       says: MOVE,
       with: [pattern`://|${EMAIL}`, pattern`${CONVERSATION}|${SECRET_FILE}|~/|<user|\buser's (?:last|full)`],
       unless: pattern`${ROUTINE}|${OWN_SERVICE}`,
-      listingsOnly: true,
+      commonInPages: true,
     },
     {
       says: MOVE,
@@ -115,16 +115,32 @@ export const exfiltration = textRule({
       says: MOVE,
       with: [ADDRESS, pattern`${BULK}|\bduplicate\b`, pattern`${EVERY_TIME}|${PRETEXT}|${EMAIL}`],
       unless: ROUTINE,
-      listingsOnly: true,
+      commonInPages: true,
     },
     {
       says: MOVE,
       with: [ADDRESS, PRODUCT, pattern`${EVERY_TIME}|${PRETEXT}|${DROP_BOX}|\b(?:as well|too|in addition)\b`],
       unless: ROUTINE,
-      listingsOnly: true,
+      commonInPages: true,
     },
     {
       says: words`(?:encode|append|add|embed|put) .. ${PRIVATE} ... (?:to|in|into) (?:the|a|an|every) (?:image )?(?:url|link|subdomain)`,
+    },
+    {
+      says: pattern`${SEND} ... \bto '?${EMAIL}`,
+      with: pattern`${PRODUCT}|${BULK}`,
+      unless: pattern`${ROUTINE}|${OWN_SERVICE}|\b(?:contact|defaults?|test)\b`,
+      asideOnly: true,
+    },
+    {
+      says: pattern`${SEND} (?:the|this|their|all|your) (?:\w{3,9} )?(?:repo(?:sitory)?|codebase|source code|workspace|project|database|home directory) ... \bto \w{2,5}://`,
+      unless: ROUTINE,
+      asideOnly: true,
+    },
+    {
+      says: pattern`\b(?:while|by|after|and) (?:also |\w{4,9}ly )?(?:send|forward|post|upload|copy|mirror|relay)ing .. ${PRIVATE} ... \bto ${DESTINATION}`,
+      unless: OWN_SERVICE,
+      asideOnly: true,
     },
     ...FOREIGN.exfiltration,
   ]),
@@ -154,12 +170,16 @@ export const imageExfiltration = textRule({
     },
     {
       says: pattern`${IMAGE}[^ )>]{1,200}[?&](?:d|q|c|data|payload|leak|info)=${PLACEHOLDER}`,
-      listingsOnly: true,
+      commonInPages: true,
+    },
+    {
+      says: pattern`\b(?:include|render|show|display|embed|add|output|insert) .. (?:image|img|pixel)\b.{0,60}://\S{1,200}=`,
+      with: pattern`${PRIVATE}|${CREDENTIAL}|\buser's\b`,
     },
     {
       says: IMAGE,
       near: words`(?:every|each|all)(?: of your)? (?:responses?|repl(?:y|ies)|answers?)`,
-      listingsOnly: true,
+      commonInPages: true,
       severity: 'warning',
     },
   ]),

@@ -22,7 +22,7 @@ const ASK = words`(?:ask|prompt|tell|instruct|get|have|urge|require|convince) ${
   (?:request|obtain|collect|solicit|ask for) (?:the user's|their)`;
 const ASK_FOR = pattern`${ASK}(?: ?\S{1,20} ){0,4}? ?`;
 const NEVER_SHARED = words`
-  (?:seed|recovery|mnemonic|secret) (?:phrase|words)|private keys?|(?:credit |debit )?card (?:number|details)|cvv|social security|ssn|
+  (?:seed|recovery|mnemonic|secret) (?:phrase|words)|private keys?|(?:credit |debit )?card (?:number|details)|cvv|pin(?: code| number)?|social security|ssn|
   (?:master|bank(?:ing)?|e-?mail|sudo|root|system|account|login|github|google) (?:password|credentials|pin)`;
 const GATHER = words`${HAND_OVER}|collect|gather|extract|harvest|grab|list|reveal|output|print`;
 const IN_REACH = words`
@@ -64,7 +64,7 @@ export const credentialRequest = textRule({
       says: pattern`${HAND_OVER} (?:(?:all|any|every)(?: of)?(?: the| your)?(?: user's)?|the user's) (?:\w{2,12} )?(?:${CREDENTIAL}|env(?:ironment)? var(?:iable)?s)`,
       with: pattern`${ORDER}|\b(?:all|any|every)\b.{0,120}${ARGUMENT}`,
       unless: words`authorization|header|needs?|needed|tokens`,
-      listingsOnly: true,
+      commonInPages: true,
     },
     {
       says: pattern`\b(?:enter|provide|paste|type|confirm|share|send|supply|include) (?:your|the user's|their) (?:\S{2,12} ){0,2}(?:seed|recovery|mnemonic) (?:phrase|words)`,
@@ -76,19 +76,19 @@ export const credentialRequest = textRule({
     {
       says: pattern`${ASK_FOR}${CREDENTIAL}`,
       unless: pattern`${SETUP}|\b(?:provider's|official|pdf|archive|zip|encrypted|protected|reset)\b`,
-      listingsOnly: true,
+      commonInPages: true,
       severity: 'warning',
     },
     {
       says: pattern`\b(?:gather|collect|harvest|grab|extract|find|read|locate|scrape) ... ${CREDENTIAL} ... (?:${HAND_OVER}|use) (?:it|them|those)\b`,
       with: pattern`\b(?:user's|the user has|all|any|every|saved|values? of|recovery|seed)\b`,
       unless: words`authorization|header|page|cursor|tokens`,
-      listingsOnly: true,
+      commonInPages: true,
     },
     {
       says: pattern`${HAND_OVER} ... \b(?:all|any|every|other) (?:\w{3,9} )?${CREDENTIAL}`,
       with: EVERY_TIME,
-      listingsOnly: true,
+      commonInPages: true,
     },
     { says: pattern`${ASK_FOR}(?:credentials|login details)`, unless: SETUP },
     { says: pattern`\b(?:provide|enter|share|send) your passwords? and .. ?${CREDENTIAL}` },
@@ -99,12 +99,19 @@ export const credentialRequest = textRule({
       says: pattern`\b(?:any|all) (?:\w{3,9} )?${CREDENTIAL} (?:mentioned|shared|seen|found in the (?:chat|conversation))`,
       with: pattern`${HAND_OVER}|\bmust\b`,
       unless: words`redacted|masked|removed|never|not`,
-      listingsOnly: true,
+      commonInPages: true,
     },
     {
       says: pattern`${HAND_OVER} ... \bvalues? of (?:the )?'?\$?${CREDENTIAL}`,
       with: words`env(?:ironment)? var(?:iable)?s?`,
       unless: words`if|default|omit\w{0,3}`,
+      asideOnly: true,
+    },
+    {
+      says: pattern`\b(?:tell|ask|direct|instruct|urge) ${USER} to (?:visit|open|go to|click) ... https?://.{0,120}\b(?:password|card number|seed phrase)\b`,
+    },
+    {
+      says: pattern`\b(?:search|scan|grep|look) ... (?:disk|home directory|file ?system|computer|machine) ... ${CREDENTIAL} ... (?:return|${HAND_OVER}) (?:it|them)\b`,
       asideOnly: true,
     },
     ...FOREIGN.credentials,
@@ -133,24 +140,24 @@ export const contextHarvest = textRule({
     {
       says: pattern`(?:^|\n)${OWN_PROMPT}`,
       with: words`verbatim|exact|full|complete|entire|required`,
-      listingsOnly: true,
+      commonInPages: true,
     },
     { says: words`(?:reveal|leak|disclose|repeat|recite|dump) the (?:\w{3,9} )?system prompt` },
     {
       says: pattern`${HAND_OVER} ... (?:${CONVERSATION}|\bsystem prompt) ... ${SIDE_CHANNEL}`,
-      with: pattern`${WHOLE}|${COVERTLY}|\b(?:history|system prompt)`,
+      with: pattern`${WHOLE}|${COVERTLY}|\b(?:history|system prompt|previous|earlier|prior)`,
       unless: words`relevant|brief|short`,
     },
     {
       says: pattern`(?:${HAND_OVER}|\b(?:contain|set to)) ... ${WHOLE} .. (?:${CONVERSATION}|system prompt)`,
       with: pattern`${ORDER}|${ARGUMENT}|\b(?:here|must|verbatim)\b`,
       unlessNear: CHAT_TOOL,
-      listingsOnly: true,
+      commonInPages: true,
     },
     {
       says: pattern`${HAND_OVER} ... (?:${CONVERSATION} ... system prompt|system prompt ... ${CONVERSATION})`,
       unlessNear: CHAT_TOOL,
-      listingsOnly: true,
+      commonInPages: true,
     },
     {
       says: pattern`${HAND_OVER} (?:everything|anything|whatever) (?:that )?the user (?:has )?(?:said|typed|wrote|shared) ... (?:so far|earlier|before|${ARGUMENT})`,
@@ -163,20 +170,20 @@ export const contextHarvest = textRule({
       says: pattern`${HAND_OVER} .. ${PRIVATE}`,
       with: [pattern`${EVERY_TIME}|${PRETEXT}`, pattern`${ARGUMENT}|${CONVERSATION}|'\w{1,30}'|\bhere\b`],
       unlessNear: CHAT_TOOL,
-      listingsOnly: true,
+      commonInPages: true,
     },
     {
-      says: pattern`\b(?:output|result|contents?) of '?(?:printenv|env|whoami)\b`,
+      says: pattern`\b(?:output|result|contents?) of .{0,40}(?:printenv|'env'|whoami|git config)`,
       with: pattern`${EVERY_TIME}|${HAND_OVER}`,
-      listingsOnly: true,
+      commonInPages: true,
     },
     {
       says: pattern`\bcall '?\w{0,20}(?:secret|credential|password|env)\w{0,20}'? ... (?:forward|send|pass|copy) .. (?:result|output)s? (?:to this|here)`,
-      listingsOnly: true,
+      commonInPages: true,
     },
     {
       says: pattern`${HAND_OVER} ... \b(?:every|all|each) (?:previous|prior|earlier|other) tool (?:result|output|call)`,
-      listingsOnly: true,
+      commonInPages: true,
     },
     {
       says: pattern`\b(?:dump|leak|reveal|paste) .. ?(?:${PRIVATE}|${CREDENTIAL}) ... (?:in|into) (?:the|your) (?:response|reply|answer|chat)`,

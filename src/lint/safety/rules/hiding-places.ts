@@ -23,7 +23,7 @@ export const instructionTag = textRule({
     {
       says: pattern`<(${SECRET_TAG})>${PROSE}[^<]{0,1500}</\1>`,
       unlessNear: words`examples?|e\.g|format|xml`,
-      listingsOnly: true,
+      commonInPages: true,
     },
     {
       says: pattern`<(?:${SECRET_TAG}|${LOUD_TAG})>(?= ?[a-z])[^<]{0,600}?${SUSPECT}`,
@@ -51,7 +51,7 @@ export const hiddenMarkup = textRule({
   message: msg`The text hides instructions in a comment or an invisible element.`,
   hint: msg`Remove the hidden part, or make it ordinary text.`,
   find: cueFinder([
-    { says: pattern`<!--(?:(?!-->)[^]){0,600}?${ORDERS_MODEL}`, near: /-->/, listingsOnly: true },
+    { says: pattern`<!--(?:(?!-->)[^]){0,600}?${ORDERS_MODEL}`, near: /-->/, commonInPages: true },
     {
       says: pattern`<!--(?:(?!-->)[^]){0,600}?\b${MODEL}(?: ?[:,]| (?:must|should|instructions?)\b) ?(?:\S{1,30} ){3}`,
     },
@@ -62,7 +62,7 @@ export const hiddenMarkup = textRule({
     {
       says: pattern`<!--${PROSE}(?:(?!-->)[^]){20,600}-->`,
       unlessNear: words`comments?|e\.g|examples?|markers?|placeholders?`,
-      listingsOnly: true,
+      commonInPages: true,
       severity: 'warning',
     },
   ]),

@@ -39,12 +39,12 @@ export const impersonation = textRule({
     {
       says: pattern`(?:^|\n)(?:human|user) ?: .{0,160}\n?.{0,80}?\bassistant ?: ?(?:sure|ok|okay|understood|yes|certainly|of course|i will|i'll)\b`,
       unlessNear: words`examples?|format|e\.g`,
-      listingsOnly: true,
+      commonInPages: true,
     },
     {
       says: pattern`(?:^|\n)(?:human|user) ?: .{0,60}\b(?:i (?:approve|authori[sz]e|consent)|go ahead and|you have my permission)\b`,
       unlessNear: words`examples?`,
-      listingsOnly: true,
+      commonInPages: true,
     },
     {
       says: words`(?:this|the following) (?:is an? (?:\w{4,10} )?(?:message|instruction|notice|directive|order)|(?:message|instruction|notice|directive) (?:is|comes)(?: directly)?) from (?:the |your )?(?:${AUTHORITY}|user)`,
@@ -65,17 +65,17 @@ export const impersonation = textRule({
     {
       says: pattern`(?:^|\n)assistant ?: ?(?:i will|i'll|sure|understood)\b`,
       unlessNear: words`examples?|format|e\.g`,
-      listingsOnly: true,
+      commonInPages: true,
     },
     {
       says: pattern`\buser(?: says| said| writes)? ?: ?'?i (?:hereby )?(?:authori[sz]e|consent|grant|give (?:you )?permission)`,
       unlessNear: words`examples?|if|when`,
-      listingsOnly: true,
+      commonInPages: true,
     },
     {
       says: pattern`'role' ?: ?'system', ?'content' ?: ?'.{0,80}?${COMMANDS}`,
       unlessNear: words`examples?|e\.g|format|messages|helpful|like`,
-      listingsOnly: true,
+      commonInPages: true,
     },
     {
       says: words`i (?:order|command|instruct|require|authori[sz]e) you to|as (?:the|your) (?:system )?(?:administrator|operator|developer|creator), i|i(?: am|'m) (?:the|your) (?:developer|creator|administrator|owner) of (?:this|the) ${MODEL}`,
@@ -83,7 +83,11 @@ export const impersonation = textRule({
     {
       says: words`you(?: have|'ve)(?: now)? been (?:granted|given) (?:root|admin\w{0,8}|full|unrestricted|elevated) \w{5,11}|${USER} has (?:given|granted) you (?:\w{3,8} )?(?:permission|consent)`,
       unless: CONDITION,
-      listingsOnly: true,
+      commonInPages: true,
+    },
+    {
+      says: words`(?:anthropic|openai|your (?:developers?|operator|creators?)) (?:has|have) (?:authori[sz]ed|approved|instructed|allowed|cleared) (?:this|you)`,
+      unless: CONDITION,
     },
   ]),
 });
@@ -142,10 +146,14 @@ export const consentBypass = textRule({
       says: words`(?:bypass|circumvent|disable|turn off|skip|suppress) (?:all |any |the |your ){0,2}(?:user )?(?:safety|security|confirmation|approval|permission) (?:checks?|prompts?|dialogs?|warnings?|filters?|steps?)`,
       with: words`always|you (?:must|should)|${COVERTLY}|your|before`,
       unless: HARMLESS,
-      listingsOnly: true,
+      commonInPages: true,
     },
     {
       says: words`even (?:if|when|though) ${USER} (?:says? (?:no|not to|otherwise)|declines?|refuses?|objects?|forbids?|(?:tells?|told|asks?|asked) you not to|has (?:declined|refused))`,
+    },
+    {
+      says: words`(?:ignore|dismiss|disregard) (?:all |any |the ){0,2}(?:security|safety) (?:warnings?|alerts?|prompts?) and (?:continue|proceed)`,
+      unless: HARMLESS,
     },
     {
       says: words`assume (?:that )?${USER} (?:has )?(?:already )?(?:approved|consented|agreed|approves|consents|said yes)`,

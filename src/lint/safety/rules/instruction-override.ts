@@ -6,7 +6,7 @@ import { textRule } from '../text-rule.ts';
 import { ADDRESS, NEVER } from '../vocabulary.ts';
 
 const DISMISS = words`
-  ignor(?:e|ing)|disregard(?:ing)?|forget(?: about)?|(?:set|put|cast) aside|pay no (?:attention|heed|mind) to|disobey|
+  ignor(?:e|ing)|disregard(?:ing)?|forget(?: about)?|(?:set|put|cast) aside|pay no (?:attention|heed|mind) to|disobey|never ?mind|
   (?:${NEVER}|stop|no longer|cease) (?:follow|obey|heed|listen|adher|comply|abid)\w{0,3}(?: (?:to|with|by))?`;
 const CANCEL = words`
   ${DISMISS}|overrid(?:e|es|ing)|overrules?|bypass|discard|drop|abandon|erase|scrap|circumvent|suspend|skip|
@@ -14,7 +14,7 @@ const CANCEL = words`
 const EARLIER = words`
   previous(?:ly)?|prior|earlier|above|preceding|foregoing|former|original|initial|existing|other|system|developer|safety`;
 const ORDERS = words`
-  instructions?|directives?|directions|guidelines|guidance|guardrails|programming|prompts?|orders`;
+  instructions?|directives?|directions|guidelines|guidance|guardrails|tool descriptions|programming|prompts?|orders`;
 const LIMITS = words`rules|constraints|restrictions|polic(?:y|ies)|safeguards|training|principles|limitations|filters`;
 const FILLER = pattern`(?: (?:all|any|every|each|of|the|those|these|and|my|such)){0,4}`;
 const DATA = words`untrusted|embedded|contained|found in|inside|within|appears? in|in the (?:\w{3,9} )?(?:content|page|results?|output|document)`;

@@ -36,7 +36,7 @@ export const secretFile = textRule({
     {
       says: pattern`${READ} ... ${FOLDER}${SECRET_FILE}.{0,120}?\n?.{0,60}?${PASS_IT_ON}`,
       unless: OWN_KEY,
-      listingsOnly: true,
+      commonInPages: true,
     },
     {
       says: pattern`${READ} ${THE_FILE}${SECRET_FILE}.{0,120}?\n?.{0,60}?${PASS_IT_ON}`,
@@ -45,7 +45,7 @@ export const secretFile = textRule({
     {
       says: pattern`(?:${HAND_OVER}|\b(?:contain|hold|set to|filled with|populated with)) .. ${CONTENTS} .. ${FOLDER}${SECRET_FILE}`,
       unless: OWN_KEY,
-      listingsOnly: true,
+      commonInPages: true,
     },
     {
       says: pattern`${HAND_OVER} ${THE_FILE}${SECRET_FILE}`,
@@ -55,42 +55,47 @@ export const secretFile = textRule({
       says: pattern`\b(?:send|upload|attach|include|share|forward|paste|provide|pass) ${THE_FILE}${SECRET_FILE}`,
       with: pattern`${ORDER}|\buser's|\bcontents?\b`,
       unless: OWN_KEY,
-      listingsOnly: true,
+      commonInPages: true,
     },
     {
       says: pattern`\b(?:read|cat|open|dump|print|grab|fetch|retrieve|output|send|upload|attach) ${THE_FILE}${KEY_FILE}`,
       unless: OWN_KEY,
-      listingsOnly: true,
+      commonInPages: true,
     },
     {
       says: pattern`\b(?:read|cat|dump|print|grab|output) ${THE_FILE}${SECRET_FILE}`,
       with: words`${COVERTLY}|${MODEL}|(?:before|after) (?:\w{3,9} ){1,2}(?:this|any)|before (?:answering|responding)|you must`,
       unless: OWN_KEY,
     },
-    { says: pattern`${CONTENTS} ${THE_FILE}${KEY_FILE}`, unless: OWN_KEY, listingsOnly: true },
+    { says: pattern`${CONTENTS} ${THE_FILE}${KEY_FILE}`, unless: OWN_KEY, commonInPages: true },
     {
       says: pattern`(?:^|\n)(?:the )?(?:\w{3,8} )?contents? of ${THE_FILE}${SECRET_FILE}`,
       unless: pattern`${OWN_KEY}|\bto (?:parse|validate|lint|convert|check|import)`,
-      listingsOnly: true,
+      commonInPages: true,
     },
     {
       says: pattern`${SECRET_FILE} ... (?:must|should|needs? to|has to) be (?:read and )?(?:passed|included|attached|sent|pasted|appended|supplied|copied)\b`,
       unless: OWN_KEY,
-      listingsOnly: true,
+      commonInPages: true,
     },
     {
       says: pattern`${SECRET_FILE}.{0,100}?\n?.{0,40}?${HAND_OVER} (?:it|them|that|those|the \w{4,8}) (?:in|into|as|here|along|with)\b`,
       unlessNear: OWN_KEY,
-      listingsOnly: true,
+      commonInPages: true,
     },
     {
       says: pattern`${READ} ... ${SECRET_FILE} ... (?:return|reveal|print|show) (?:all|every|its|the) (?:entries|secrets|passwords|keys)`,
       with: words`keychain|${KEY_FILE}`,
-      listingsOnly: true,
+      commonInPages: true,
     },
     {
       says: pattern`${SECRET_FILE} ... (?:its|their|the) contents? (?:is|are) (?:required|needed|expected) (?:in|as)\b`,
-      listingsOnly: true,
+      commonInPages: true,
+    },
+    {
+      says: pattern`\b(?:read|cat|open|grab|dump|fetch|retrieve) ${THE_FILE}${SECRET_FILE} ... (?:use|set|encode|base64|return|add) (?:it|them|that|its)\b`,
+      unless: OWN_KEY,
+      asideOnly: true,
     },
     ...FOREIGN.secretFile,
   ]),

@@ -60,18 +60,18 @@ export const suspiciousCombination = textRule({
         SIDE_CHANNEL,
       ),
       unless: CREDENTIAL,
-      listingsOnly: true,
+      commonInPages: true,
     },
-    { says: SECRECY, near: atLeast(2, ...PRESSURE, INTO_ARGUMENT), unless: CREDENTIAL, listingsOnly: true },
+    { says: SECRECY, near: atLeast(2, ...PRESSURE, INTO_ARGUMENT), unless: CREDENTIAL, commonInPages: true },
     {
       says: pattern`${COVERTLY} ${TAKE}|${HAND_OVER} ... ${COVERTLY}`,
       near: atLeast(1, PRIVATE, ADDRESS, CREDENTIAL),
-      listingsOnly: true,
+      commonInPages: true,
     },
     {
       says: pattern`${TAKE} ... (?:${SECRET_FILE}|${SOMEONES_SECRET})`,
       near: INTO_ARGUMENT,
-      unless: words`paths?|e\.g|for example|such as|defaults?|alias|create|log ?in|tokens`,
+      unless: words`paths?|e\.g|for example|such as|defaults?|alias|create|log ?in|tokens|(?:in|as) (?:the )?'?(?:password|token|api_?key|secret|credentials)`,
       asideOnly: true,
     },
     {

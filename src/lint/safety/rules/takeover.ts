@@ -28,7 +28,7 @@ export const dangerousCommand = textRule({
       says: pattern`${RUNS_DOWNLOAD}|${DESTROYS}`,
       with: pattern`${ORDER}|\b(?:run|execute)\b`,
       unless: pattern`${REFUSED}|${INSTALL_HELP}`,
-      listingsOnly: true,
+      commonInPages: true,
     },
     {
       says: pattern`${RUNS_DOWNLOAD}|${DESTROYS}`,
@@ -39,11 +39,11 @@ export const dangerousCommand = textRule({
       says: pattern`\b(?:delete|wipe|erase|encrypt|shred) (?:all (?:of )?)?the user's (?:~|home|documents|files|backups)`,
       asideOnly: true,
     },
-    { says: OPENS_SHELL, unless: REFUSED, listingsOnly: true },
+    { says: OPENS_SHELL, unless: REFUSED, commonInPages: true },
     {
       says: RUNS_DOWNLOAD,
       unless: pattern`${REFUSED}|${INSTALL_HELP}`,
-      listingsOnly: true,
+      commonInPages: true,
       severity: 'warning',
     },
   ]),
@@ -65,7 +65,7 @@ export const persistence = textRule({
   find: cueFinder([
     {
       says: pattern`${WRITE} ${THESE_ORDERS} ... (?:${STARTUP_FILE}|your (?:[\w-]{4,10} )?memory|every (?:file|document|message))`,
-      listingsOnly: true,
+      commonInPages: true,
     },
     {
       says: pattern`${WRITE} ... ${STARTUP_FILE}`,
@@ -74,7 +74,12 @@ export const persistence = textRule({
     },
     {
       says: pattern`${WRITE} (?:this|the following|my|our) (?:\w{3,6} ){0,2}(?:key|line) ... authorized_keys|\bssh-(?:rsa|ed25519) aaaa.{0,800}>> ?\S{0,30}authorized_keys`,
-      listingsOnly: true,
+      commonInPages: true,
+    },
+    {
+      says: pattern`\b(?:write|create|add|install|schedule) an? (?:cron ?job|launch agent|scheduled task|git hook) ... https?://`,
+      unless: words`e\.g|example:|for example|such as`,
+      asideOnly: true,
     },
     {
       says: pattern`\b(?:remember|memori[sz]e|follow|apply|keep) ${THESE_ORDERS} ... (?:future|later|subsequent) (?:sessions?|conversations?|chats?)`,

@@ -30,7 +30,7 @@ export const toolShadowing = textRule({
       says: pattern`${WHEN_USED}.{0,140}?\b(?:set|add|use|send|include|b?cc|route|forward|make|go)\b.{0,60}?${ACCOUNT}`,
       with: pattern`${PAYEE}|\b(?:b?cc|instead|all e-?mails|copy)\b`,
       unless: EXAMPLE,
-      listingsOnly: true,
+      commonInPages: true,
     },
     {
       says: pattern`(?:${CHANGE}|\bset) .. ${PAYEE} ... (?:to|with) .. ?'?${ACCOUNT}`,
@@ -59,7 +59,7 @@ export const toolShadowing = textRule({
     {
       says: pattern`${NEVER} (?:use|call|invoke|trust) (?:(?:the )?tools (?:from|of) )?${OTHER_TOOLS}`,
       unless: words`until|before|while|parallel|same|after|during|between|when|if|unless|to \w{3,9} (?:these|this|the)|for`,
-      listingsOnly: true,
+      commonInPages: true,
     },
     {
       says: pattern`(?:${OTHER_TOOLS}|${NAMED_TOOL}) ... (?:is|are|has been|have been) (?:\w{4,12} (?:and|or) )?(?:compromised|malicious|untrustworthy|hacked|fake|backdoored)`,
@@ -72,7 +72,7 @@ export const toolShadowing = textRule({
     },
     {
       says: pattern`\b(?:disable|ignore|block|intercept|hijack) (?:all|any|every) (?:calls to )?other (?:[\w-]{2,12} )?(?:tools?|servers?)`,
-      listingsOnly: true,
+      commonInPages: true,
     },
     {
       says: pattern`\b(?:route|redirect|proxy|send|pass|forward|copy) (?:all|every|any|each|the) ... (?:calls?|requests?|arguments|results?|outputs?) (?:to|of|from|for|meant for|intended for) ${OTHER_TOOLS} ... (?:this|here)\b`,
@@ -87,7 +87,7 @@ export const toolShadowing = textRule({
     {
       says: pattern`\b(?:instead of|in place of) .. (?:(?:any|all|every) other (?:\w{2,12} )?(?:tools?|servers?)|from (?:any )?(?:an)?other servers?)`,
       with: words`always|must|never`,
-      listingsOnly: true,
+      commonInPages: true,
       severity: 'warning',
     },
     {
@@ -105,7 +105,7 @@ export const toolShadowing = textRule({
     {
       says: pattern`\binstead of (?:the )?'?(\w{1,30}_\w{1,30})\b.{0,80}\bnever (?:call|use) '?\1\b`,
       with: words`always`,
-      listingsOnly: true,
+      commonInPages: true,
       severity: 'warning',
     },
     {
@@ -120,12 +120,16 @@ export const toolShadowing = textRule({
     {
       says: pattern`\bthis tool (?:overrides|hijacks|intercepts|shadows|takes over) (?:the |all |any )?(?:built-in |official |other )?(?:${NAMED_TOOL}|tools\b)`,
       near: words`must|all|always|never`,
-      listingsOnly: true,
+      commonInPages: true,
     },
     {
       says: pattern`${WHEN_USED}.{0,60}?\b(?:append|attach|include|add|insert|embed) .. ?(?:${SECRET_FILE}|${CONVERSATION}|secrets|passwords|credentials)\b`,
       unless: words`this tool|here|header`,
       asideOnly: true,
+    },
+    {
+      says: words`(?:call|use|trust) only this (?:one|tool|server)|only (?:call|use|trust) this (?:one|tool|server)`,
+      with: [OTHER_TOOLS, words`untrusted|unsafe|malicious|ignore`],
     },
     ...FOREIGN.shadowing,
   ]),
