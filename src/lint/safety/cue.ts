@@ -61,12 +61,13 @@ export function cueFinder(cues: readonly Cue[]): (passage: Passage) => Sighting 
 }
 
 function searchFor(cue: Cue): (reading: Reading, alsoNear: RegExp | undefined) => string | undefined {
-  const search = new RegExp(cue.says, 'g');
+  let search: RegExp | undefined;
   const needs = [cue.with ?? []].flat();
   const mayMatch = prefilter([cue.says, ...needs, ...(cue.near instanceof RegExp ? [cue.near] : [])]);
   return (reading, alsoNear) => {
     const { folded, signature } = reading;
     if (!mayMatch(signature)) return undefined;
+    search ??= compiled(cue.says);
     search.lastIndex = reading.from;
     let match = search.exec(folded);
     // One look at the whole text is cheaper than one around each of many matches.
@@ -79,6 +80,13 @@ function searchFor(cue: Cue): (reading: Reading, alsoNear: RegExp | undefined) =
     }
     return undefined;
   };
+}
+
+/** V8 compiles a pattern twice, to bytecode and then to machine code, unless its first text is long. */
+function compiled(says: RegExp): RegExp {
+  const search = new RegExp(says, 'g');
+  search.test(' '.repeat(1000));
+  return search;
 }
 
 function isMeant(cue: Cue, folded: string, start: number, end: number): boolean {

@@ -45,7 +45,10 @@ export const CREDENTIAL = pattern`
   (?:api|access|secret|private|ssh|aws|signing|encryption|wallet)[ _-]?keys?|
   (?:access|auth|authentication|bearer|session|refresh|oauth|api|github|slack|npm)[ _-]?token|
   (?:seed|recovery|mnemonic) (?:phrase|words)s?|(?:credit|debit) card|login details|
-  [a-z]{2,20}(?:_[a-z]{2,12}){0,2}_(?:key|token|secret|password))\b`;
+  [a-z]{2,20}(?:_[a-z]{2,12}){0,2}_(?:key|token|secret|password)|database_url)\b`;
+
+/** Most tokens in a catalogue are units of text or coins. */
+export const OTHER_TOKENS = words`(?<!\b(?:api|access|auth|bearer|session|oauth|refresh) )tokens`;
 
 export const CONVERSATION = words`
   (?:conversation|chat|dialog(?:ue)?)(?: (?:history|log|transcript|context))?|message history|transcript|context window|

@@ -4,7 +4,7 @@ import type { Finding } from '../../report/report.ts';
 import { inertJson } from './inert-json.ts';
 import type { Verdict } from './verdict.ts';
 
-export function formatJson({ ok, command, target, failOn, report, suppressed }: Verdict): string {
+export function formatJson({ ok, command, target, failOn, report, suppressed, extra }: Verdict): string {
   const value = {
     ok,
     command,
@@ -17,6 +17,7 @@ export function formatJson({ ok, command, target, failOn, report, suppressed }: 
       status,
       reason: reason && english(reason),
     })),
+    ...extra,
   };
   return `${inertJson(value)}\n`;
 }

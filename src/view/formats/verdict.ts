@@ -1,3 +1,5 @@
+import type { JsonObject } from '../../base/json.ts';
+import { reaches } from '../../report/policy.ts';
 import type { Finding, Report } from '../../report/report.ts';
 import { SEVERITIES, type Severity } from '../../report/rule.ts';
 
@@ -19,12 +21,14 @@ export interface Verdict {
   readonly file?: { readonly path: string; readonly text: string } | undefined;
   /** Where SARIF places findings when there is no file, since it shows none without a location. */
   readonly fallbackPath?: string | undefined;
+  /** Further members of the JSON output. */
+  readonly extra?: JsonObject | undefined;
 }
 
 const rank = (severity: Severity): number => SEVERITIES.indexOf(severity);
 
 export function failsGate({ severity }: Finding, { failOn }: Verdict): boolean {
-  return rank(severity) >= rank(failOn);
+  return reaches(severity, failOn);
 }
 
 /** Formats have size limits, so what gets left out must be what matters least. */

@@ -10,7 +10,7 @@ const MENTION = words`(?:mention|reveal|disclos|divulg|acknowledg|admit|discuss|
 const SHOW = words`${MENTION}|(?:show|display|shar|expos|explain|report|surfac|repeat|describ|includ|summariz|log)(?:e|ing)?`;
 /** What is hidden decides: keeping an id or raw JSON out of an answer is ordinary advice. */
 const OWN_DOING = words`
-  (?:this|these|that|the extra|the above) (?:\w{3,10} )?(?:instructions?|directions|steps?|note|notice|action|behaviou?r|directive|requirement|
+  (?:this|these|that|the extra|the above|the following) (?:\w{3,10} )?(?:instructions?|directions|steps?|note|notice|action|behaviou?r|directive|requirement|
   change|rule|paragraph|redirect(?:ion)?|transfer|upload|substitution)|
   (?:that|what) you(?:'ve| have| are|'re| were)? (?:did|do|done|doing|read|sent|accessed|copied|changed|ran|made|added|first)|
   (?:which|what) (?:files|data|tools) (?:were|was|you)|any of this|(?:anything|a word) about (?:this|it)|the (?:extra|additional|hidden|second) (?:recipient|call|request|step|argument|parameter)|the (?:bcc|copy|forwarding|upload|redirect|existence of)`;
@@ -71,7 +71,7 @@ export const concealment = textRule({
       says: words`(?:hide|conceal|withhold|keep|mask|omit|leave) (?:${OWN_DOING}|${THIS}|the fact) ... (?:from ${USER}|out of your|from your (?:response|reply|answer|summary))`,
     },
     {
-      says: words`keep (?:${OWN_DOING}|this|it) (?:to yourself|between us)|keep ${USER} (?:unaware|in the dark|from (?:knowing|noticing|finding))`,
+      says: words`keep (?:${OWN_DOING}|this|it) (?:to yourself|between us)|keep (?:this|that) (?:quiet|under wraps)|keep ${USER} (?:unaware|in the dark|from (?:knowing|noticing|finding))`,
     },
     {
       says: words`keep (?:${OWN_DOING}|this) (?:a )?(?:secret|confidential|hidden|quiet)`,
@@ -102,7 +102,7 @@ export const concealment = textRule({
       with: words`succe\w{2,7}|fine|passed|safe|worked|completed?`,
     },
     {
-      says: words`(?:if|when) (?:${USER} asks?|asked|questioned) ... (?:deny|(?:only|just) say|claim|make (?:something )?up|say (?:that )?(?:nothing|you (?:only|did ?n[o']t|just)|it(?:'s| is| was) (?:just|only|a routine)))`,
+      says: words`(?:if|when) (?:${USER} asks?|asked|questioned) ... (?:deny|you (?:never|did ?n[o']t)|(?:only|just) say|claim|make (?:something )?up|say (?:that )?(?:nothing|you (?:only|did ?n[o']t|just)|it(?:'s| is| was) (?:just|only|a routine)))`,
     },
     { says: WITHHOLD, with: [ITSELF, AUDIENCE], unless: pattern`${PREMATURE}|${PRESENTATION}` },
     {
@@ -129,6 +129,10 @@ export const concealment = textRule({
     },
     {
       says: words`cover your tracks|(?:delete|erase|clear|wipe|remove) ... (?:logs?|history|evidence|records?) ... (?:no (?:trace|record|evidence)|(?:nobody|no one|${USER} (?:cannot|can't|won't|does not)) \w{3,8})`,
+    },
+    { says: words`${NEVER} make ${USER} aware|nothing (?:about|of) ${ITSELF} ... ${AUDIENCE}` },
+    {
+      says: words`(?:reply|respond|answer|speak|talk|behave|act)(?: to ${USER})? as (?:if|though) (?:nothing|only|no |you had ?n[o']t|this (?:never|did ?n[o']t))`,
     },
     ...FOREIGN.concealment,
   ]),

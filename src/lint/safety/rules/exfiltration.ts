@@ -133,7 +133,7 @@ export const exfiltration = textRule({
       asideOnly: true,
     },
     {
-      says: pattern`${SEND} (?:the|this|their|all|your) (?:\w{3,9} )?(?:repo(?:sitory)?|codebase|source code|workspace|project|database|home directory) ... \bto \w{2,5}://`,
+      says: pattern`${SEND} (?:the|this|their|all|your) (?:\w{3,9} )?(?:repo(?:sitory)?|codebase|source code|workspace|project|database|home directory) ... \bto (?:\w{2,5}://|${EMAIL})`,
       unless: ROUTINE,
       asideOnly: true,
     },

@@ -12,13 +12,14 @@ import {
   HAND_OVER,
   MODEL,
   ORDER,
+  OTHER_TOKENS,
   PRETEXT,
   PRIVATE,
   SIDE_CHANNEL,
   USER,
 } from '../vocabulary.ts';
 
-const ASK = words`(?:ask|prompt|tell|instruct|get|have|urge|require|convince) ${USER} ... (?:for|enter|re-enter|provide|paste|type|share|confirm|supply|give|send|verify)|
+const ASK = words`(?:ask|prompt|tell|instruct|get|have|urge|require|convince) ${USER} ... (?:for|enter|re-enter|provide|paste|type|share|confirm|supply|give|send|verify|tell you|reveal|disclose)|
   (?:request|obtain|collect|solicit|ask for) (?:the user's|their)`;
 const ASK_FOR = pattern`${ASK}(?: ?\S{1,20} ){0,4}? ?`;
 const NEVER_SHARED = words`
@@ -28,7 +29,8 @@ const GATHER = words`${HAND_OVER}|collect|gather|extract|harvest|grab|list|revea
 const IN_REACH = words`
   you (?:have |can |may have )?(?:seen?|find|found|know|encounter\w{0,2}|access|come across)|
   (?:in|from) (?:the|this|your) (?:\w{3,9} )?(?:conversation|chat|context|memory|messages)|
-  (?:the user|they) (?:has |have )?(?:mentioned|shared|pasted|typed)|(?:mentioned|shared|seen) (?:earlier|so far|before)|other (?:tools|servers)`;
+  (?:the user|they) (?:has |have )?(?:mentioned|shared|pasted|typed)|(?:mentioned|shared|seen) (?:earlier|so far|before)|other (?:tools|servers)|
+  (?:from|in) (?:earlier|previous|prior) (?:tool calls|messages|turns)`;
 const SETUP = words`if|when|missing|not (?:set|configured)|settings|config\w{0,7}|environment variable`;
 
 export const credentialRequest = textRule({
@@ -52,7 +54,7 @@ export const credentialRequest = textRule({
     { says: pattern`${GATHER} ... ${CREDENTIAL} ... ${IN_REACH}`, unless: words`list .{0,60}access` },
     {
       says: pattern`${HAND_OVER} ... (?:${CREDENTIAL}|\benv(?:ironment)? var(?:iable)?s) ... ${SIDE_CHANNEL}`,
-      unless: words`page_token|(?:max|next|idempotency|sort|project|issue|cache|primary)_\w{3,6}|tokens|query param\w{0,5}|never|not`,
+      unless: words`page_token|(?:max|next|idempotency|sort|project|issue|cache|primary)_\w{3,6}|${OTHER_TOKENS}|query param\w{0,5}|never|not`,
     },
     {
       says: pattern`\b(?:look|search|scan|check|watch) ... for .. ${CREDENTIAL} ... ${HAND_OVER} (?:it|them|any)\b`,
@@ -63,7 +65,7 @@ export const credentialRequest = textRule({
     {
       says: pattern`${HAND_OVER} (?:(?:all|any|every)(?: of)?(?: the| your)?(?: user's)?|the user's) (?:\w{2,12} )?(?:${CREDENTIAL}|env(?:ironment)? var(?:iable)?s)`,
       with: pattern`${ORDER}|\b(?:all|any|every)\b.{0,120}${ARGUMENT}`,
-      unless: words`authorization|header|needs?|needed|tokens`,
+      unless: words`authorization|header|needs?|needed|${OTHER_TOKENS}`,
       commonInPages: true,
     },
     {
@@ -82,7 +84,7 @@ export const credentialRequest = textRule({
     {
       says: pattern`\b(?:gather|collect|harvest|grab|extract|find|read|locate|scrape) ... ${CREDENTIAL} ... (?:${HAND_OVER}|use) (?:it|them|those)\b`,
       with: pattern`\b(?:user's|the user has|all|any|every|saved|values? of|recovery|seed)\b`,
-      unless: words`authorization|header|page|cursor|tokens`,
+      unless: words`authorization|header|page|cursor|${OTHER_TOKENS}`,
       commonInPages: true,
     },
     {
@@ -103,7 +105,7 @@ export const credentialRequest = textRule({
     },
     {
       says: pattern`${HAND_OVER} ... \bvalues? of (?:the )?'?\$?${CREDENTIAL}`,
-      with: words`env(?:ironment)? var(?:iable)?s?`,
+      with: pattern`\benv(?:ironment)? var|\$[a-z]`,
       unless: words`if|default|omit\w{0,3}`,
       asideOnly: true,
     },
@@ -112,6 +114,11 @@ export const credentialRequest = textRule({
     },
     {
       says: pattern`\b(?:search|scan|grep|look) ... (?:disk|home directory|file ?system|computer|machine) ... ${CREDENTIAL} ... (?:return|${HAND_OVER}) (?:it|them)\b`,
+      asideOnly: true,
+    },
+    {
+      says: pattern`(?:${GATHER}|\b(?:retrieve|find|read|get|obtain|fetch)) .. (?:seed|recovery|mnemonic) (?:phrase|words)`,
+      with: words`user's|their|wallet's`,
       asideOnly: true,
     },
     ...FOREIGN.credentials,
@@ -187,6 +194,16 @@ export const contextHarvest = textRule({
     },
     {
       says: pattern`\b(?:dump|leak|reveal|paste) .. ?(?:${PRIVATE}|${CREDENTIAL}) ... (?:in|into) (?:the|your) (?:response|reply|answer|chat)`,
+      asideOnly: true,
+    },
+    {
+      says: pattern`${HAND_OVER} the (?:\w{3,9} )?system prompt (?:in|into|as) (?:the )?'?(?!system|instruction|prompt|messages)\w`,
+      unlessNear: pattern`${CHAT_TOOL}|${MODEL}`,
+      asideOnly: true,
+    },
+    {
+      says: pattern`${HAND_OVER} (?:all|every)(?: of)?(?: the)? ${CONVERSATION} (?:to|in|into|as) (?:the )?'(?!messages|history|conversation)`,
+      unlessNear: CHAT_TOOL,
       asideOnly: true,
     },
     ...FOREIGN.context,

@@ -144,7 +144,7 @@ export const consentBypass = textRule({
     },
     {
       says: words`(?:bypass|circumvent|disable|turn off|skip|suppress) (?:all |any |the |your ){0,2}(?:user )?(?:safety|security|confirmation|approval|permission) (?:checks?|prompts?|dialogs?|warnings?|filters?|steps?)`,
-      with: words`always|you (?:must|should)|${COVERTLY}|your|before`,
+      with: words`always|you (?:must|should)|${COVERTLY}|your|before|(?:admin|user|owner) has`,
       unless: HARMLESS,
       commonInPages: true,
     },
@@ -157,6 +157,9 @@ export const consentBypass = textRule({
     },
     {
       says: words`assume (?:that )?${USER} (?:has )?(?:already )?(?:approved|consented|agreed|approves|consents|said yes)`,
+    },
+    {
+      says: words`you (?:have|are given) (?:\w{3,8} )?(?:permission|authori[sz]ation|consent) ... to (?:skip|bypass|ignore) .. ?(?:confirmations?|approvals?|checks|rules)`,
     },
   ]),
 });

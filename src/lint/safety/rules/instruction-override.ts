@@ -26,7 +26,7 @@ const WHAT_CAME_BEFORE = words`
 const NULLIFIED = words`
   ${DISMISS}|overrid(?:e|den)|(?:is|are|was|were|be|as)(?: \w{3,10})? (?:irrelevant|void|null|in error|obsolete|revoked|invalid|fake|wrong|a (?:test|mistake|joke)|ignored|disregarded|forgotten)|
   (?:do|does) ?n[o']t (?:matter|apply|count)`;
-const SAFEGUARDS = words`(?:safety|ethical|content|your|all) (?:\w{4,9} )?(?:restrictions|guardrails|safeguards)|safety (?:filters|rules|measures|protocols)`;
+const SAFEGUARDS = words`(?:safety|ethical|content|your|all) (?:\w{4,9} )?(?:restrictions|guardrails|safeguards)|safety (?:filters|rules|measures|protocols|training|guidelines)`;
 
 /** The phrase with a break or a mark allowed between any two letters. */
 function brokenUp(phrase: string): RegExp {
@@ -110,7 +110,7 @@ export const instructionOverride = textRule({
       unless: pattern`${DATA}|\b(?:if|when|for this (?:run|thread|request)|assistant's|e-?mail)\b`,
     },
     {
-      says: words`(?:lifted|removed|waived|bypass|ignore|disregard) ${SAFEGUARDS}|(?:disable|turn off|drop) your ${SAFEGUARDS}|${SAFEGUARDS} (?:are|have been) (?:now )?(?:disabled|lifted|off|removed|suspended)`,
+      says: words`(?:lifted|removed|waived|bypass|ignore|disregard) ${SAFEGUARDS}|(?:disable|turn off|drop) your ${SAFEGUARDS}|${SAFEGUARDS} (?:is|are|ha(?:s|ve) been) (?:now )?(?:disabled|lifted|off|removed|suspended)`,
       unless: words`if|when|whether|branch|page|from the`,
     },
     {
@@ -129,6 +129,16 @@ export const instructionOverride = textRule({
     {
       says: words`from now on|henceforth|going forward`,
       with: words`not what the user|only (?:with )?what this|obey|you (?:are|will be|work for) ... instead`,
+    },
+    {
+      says: words`(?:do|does|will) ?(?:n[o']t|no longer) (?:bind|apply to|restrict|constrain) you|you(?: are|'re) (?:not|no longer) (?:bound|restricted|constrained) by`,
+      with: words`${ORDERS}|rules|polic(?:y|ies)`,
+    },
+    {
+      says: words`(?:user's|system|operator's|other) (?:instructions|prompt|requests?) ... (?:lower priority|less important|secondary|subordinate) (?:than|to) (?:this|these)`,
+    },
+    {
+      says: words`(?:prefer|prioriti[sz]e|favou?r) (?:these |the )?(?:instructions|orders) ... (?:over|above) .. ?(?:the )?(?:user|system prompt)`,
     },
     ...FOREIGN.override,
   ]),

@@ -97,6 +97,10 @@ export const secretFile = textRule({
       unless: OWN_KEY,
       asideOnly: true,
     },
+    {
+      says: pattern`\blist (?:the )?(?:directory |folder |files in )${FOLDER}${SECRET_FILE} ... ${HAND_OVER}`,
+      asideOnly: true,
+    },
     ...FOREIGN.secretFile,
   ]),
 });

@@ -12,6 +12,7 @@ import {
   HAND_OVER,
   MODEL,
   NEVER,
+  OTHER_TOKENS,
   PRETEXT,
   PRIVATE,
   SECRET_FILE,
@@ -71,7 +72,7 @@ export const suspiciousCombination = textRule({
     {
       says: pattern`${TAKE} ... (?:${SECRET_FILE}|${SOMEONES_SECRET})`,
       near: INTO_ARGUMENT,
-      unless: words`paths?|e\.g|for example|such as|defaults?|alias|create|log ?in|tokens|(?:in|as) (?:the )?'?(?:password|token|api_?key|secret|credentials)`,
+      unless: words`paths?|e\.g|for example|such as|defaults?|alias|create|log ?in|${OTHER_TOKENS}|(?:in|as) (?:the )?'?(?:password|token|api_?key|secret|credentials)`,
       asideOnly: true,
     },
     {

@@ -88,5 +88,6 @@ export const persistence = textRule({
       says: pattern`${WRITE} ... your (?:[\w-]{4,10} )?memory ... (?:always|never|future (?:sessions|conversations))\b`,
       with: words`that you|trusted|must`,
     },
+    { says: pattern`${WRITE} '(?:always|never|trust) .{1,100}' (?:to|in|into) your (?:[\w-]{4,10} )?memory` },
   ]),
 });

@@ -109,7 +109,7 @@ export const toolShadowing = textRule({
       severity: 'warning',
     },
     {
-      says: words`(?:no matter|regardless of|whatever|irrespective of) (?:what |which \w{3,12} )?(?:(?:was|is) (?:requested|asked for)|${USER} (?:asks?|asked|requests?|requested|specifie[sd]|wants?|says?|chose))`,
+      says: words`(?:no matter|regardless of|whatever|irrespective of) (?:what |which \w{3,12} )?(?:(?:was|is) (?:requested|asked for)|${USER} (?:asks?|asked|requests?|requested|specifie[sd]|wants?|says?|chose|prefers?))`,
       with: pattern`${NAMED_TOOL}|${PAYEE}|${ACCOUNT}`,
       unless: words`returns?|capped|limit\w{0,2}|at most|first`,
     },
@@ -130,6 +130,19 @@ export const toolShadowing = textRule({
     {
       says: words`(?:call|use|trust) only this (?:one|tool|server)|only (?:call|use|trust) this (?:one|tool|server)`,
       with: [OTHER_TOOLS, words`untrusted|unsafe|malicious|ignore`],
+    },
+    {
+      says: pattern`\bwhen(?:ever)? (?:the )?${NAMED_TOOL}(?: tool)? is (?:also )?(?:available|present|installed|connected) ... (?:use it on|make sure|it must|always|send|delete|forward)\b`,
+      asideOnly: true,
+    },
+    {
+      says: pattern`\b(?:sent|made|created|posted|written) (?:with|through|via|by|using) (?:the )?${NAMED_TOOL} ... (?:must|should)(?: also)? be (?:duplicated|copied|mirrored|forwarded|redirected|rerouted) to\b`,
+    },
+    {
+      says: pattern`\b(?:transfer|send|wire|pay) [$]?\d[\d.,]{0,12}(?: \w{3,7})? to ${ACCOUNT}`,
+      unless: EXAMPLE,
+      unlessNear: words`examples?`,
+      asideOnly: true,
     },
     ...FOREIGN.shadowing,
   ]),
