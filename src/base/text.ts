@@ -23,6 +23,13 @@ export function english(text: Text, quote: (value: string) => string = (value) =
   }, text.wording[0] ?? '');
 }
 
+export function mapValues({ wording, values }: Text, change: (value: string) => string): Text {
+  return new Text(
+    wording,
+    values.map((value) => (value instanceof Text ? mapValues(value, change) : change(String(value)))),
+  );
+}
+
 export function joinText(parts: readonly TextValue[], separator = ', '): Text {
   return new Text(['', ...parts.map((_, index) => (index < parts.length - 1 ? separator : ''))], parts);
 }

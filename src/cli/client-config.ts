@@ -4,7 +4,7 @@ import type { JsonObject } from '../base/json.ts';
 import { msg } from '../base/text.ts';
 import { findProgram } from '../transport/stdio/find-program.ts';
 import type { Launch } from '../transport/system.ts';
-import type { Context } from './context.ts';
+import { type Context, configFlag } from './context.ts';
 import { nameOf, takesValue } from './flag.ts';
 import { listenFlag } from './listen-flags.ts';
 import { printConfigFlag, routeFlag } from './proxy-flags.ts';
@@ -29,15 +29,20 @@ export function clientConfig(context: Context, server: Server | undefined): Json
     };
   }
   const flags = context.arguments.given
-    .filter(({ flag }) => flag !== printConfigFlag && flag !== cwdFlag)
+    .filter(({ flag }) => flag !== printConfigFlag && flag !== cwdFlag && flag !== configFlag)
     .flatMap(({ flag, text }) => [
       nameOf(flag),
       ...(takesValue(flag) ? [flag.spec.endsWith('<file>') ? resolve(host.cwd, text) : text] : []),
     ]);
+  if (context.config) flags.push(nameOf(configFlag), resolve(context.config.path));
   const [node, script] = host.self;
   const command = server?.kind === 'stdio' ? absoluteCommand(server.launch) : [];
-  const target =
-    server?.kind === 'stdio' ? ['--cwd', server.launch.cwd, '--', ...command] : [server?.url.href ?? ''];
+  const [word = ''] = context.arguments.words;
+  const target = word.startsWith('@')
+    ? [word]
+    : server?.kind === 'stdio'
+      ? ['--cwd', server.launch.cwd, '--', ...command]
+      : [server?.url.href ?? ''];
   // Scripts such as npx look for their interpreter on the PATH.
   const folders = [dirname(node), dirname(resolve(command[0] ?? node)), '/usr/local/bin', '/usr/bin', '/bin'];
   const env = {

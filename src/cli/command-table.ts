@@ -44,6 +44,27 @@ export const COMMANDS: readonly CommandEntry[] = [
     load: () => import('./commands/redact.ts'),
   },
   {
+    name: 'snapshot',
+    summary: msg`Write a server's contract to a file`,
+    load: () => import('./commands/snapshot.ts'),
+  },
+  {
+    name: 'diff',
+    summary: msg`Compare two contracts, and fail on a breaking change`,
+    load: () => import('./commands/diff.ts'),
+  },
+  {
+    name: 'verify',
+    summary: msg`Send a recording's requests again, and compare the answers`,
+    load: () => import('./commands/verify.ts'),
+  },
+  {
+    name: 'lint',
+    summary: msg`Look for poisoned text, and for schemas that clients refuse`,
+    load: () => import('./commands/lint.ts'),
+  },
+  { name: 'rules', summary: msg`List and explain the rules`, load: () => import('./commands/rules.ts') },
+  {
     name: 'login',
     summary: msg`Log in to a remote server with OAuth`,
     load: () => import('./commands/login.ts'),

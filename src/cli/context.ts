@@ -1,21 +1,26 @@
+import { existsSync } from 'node:fs';
 import { errorMessage, Failure } from '../base/failure.ts';
 import type { Json } from '../base/json.ts';
 import { writeJson } from '../base/json-write.ts';
 import { english, msg, shorten, type Text } from '../base/text.ts';
 import { Timers } from '../base/timers.ts';
+import type { ProjectConfig } from '../configs/project-config.ts';
 import { Redactor, type RedactorOptions } from '../trace/redaction/redactor.ts';
 import { StateFolder } from '../trace/state-folder.ts';
 import { Screen } from '../view/screen.ts';
 import type { Arguments } from './arguments.ts';
 import type { Command } from './command.ts';
 import { FAILURE_CODES, INTERNAL, signalCode } from './exit-codes.ts';
-import { type Flag, toggle } from './flag.ts';
+import { anyText, type Flag, nameOf, optional, toggle } from './flag.ts';
 import type { Host } from './host.ts';
 import { statePath } from './state-path.ts';
 
+const DEFAULT_CONFIG = 'mcptap.json';
 const LONGEST_VALUE = 600;
 
 export const jsonFlag = toggle('--json', msg`print one JSON value, for programs`);
+
+export const configFlag = optional('--config <file>', msg`read this instead of ./mcptap.json`, anyText);
 
 /** One run of a command: its arguments, its streams, and what all its parts share. */
 export class Context {
@@ -26,9 +31,11 @@ export class Context {
   readonly timers = new Timers();
   /** Knows every secret that this run has met. All that mcptap says passes through it. */
   redactor: Redactor;
+  config: ProjectConfig | undefined;
   name = '';
   arguments: Arguments = { words: [], trailing: undefined, given: [], wantsHelp: false };
   wantsJson: boolean;
+  readonly #cleanUps: (() => void)[] = [];
   #usage = '';
   #words: string[] = [];
   #trailing: readonly string[] | undefined;
@@ -47,11 +54,27 @@ export class Context {
   async run(name: string, command: Command, parsed: Arguments): Promise<number> {
     [this.name, this.#usage, this.arguments] = [name, command.usage, parsed];
     [this.#words, this.#trailing] = [[...parsed.words], parsed.trailing];
-    this.wantsJson = this.get(jsonFlag);
+    this.wantsJson =
+      this.get(jsonFlag) ||
+      parsed.given.some(({ flag, text }) => nameOf(flag) === '--format' && text === 'json');
+    const configPath = this.get(configFlag) ?? (existsSync(DEFAULT_CONFIG) ? DEFAULT_CONFIG : undefined);
+    if (configPath !== undefined) {
+      this.config = new (await import('../configs/project-config.ts')).ProjectConfig(configPath);
+      this.redactor = this.newRedactor();
+    }
     this.redactor.learnFrom(this.host.env);
     // A bad value is refused before anything is started.
     for (const flag of command.flags) this.get(flag);
-    return command.run(this);
+    try {
+      return await command.run(this);
+    } finally {
+      for (const cleanUp of this.#cleanUps) cleanUp();
+    }
+  }
+
+  /** Runs when the command has ended, however it did. */
+  afterwards(cleanUp: () => void): void {
+    this.#cleanUps.push(cleanUp);
   }
 
   get<Value>(flag: Flag<Value>): Value {
@@ -113,7 +136,8 @@ export class Context {
   }
 
   newRedactor(onMask?: RedactorOptions['onMask']): Redactor {
-    return new Redactor({ key: this.state.redactionKey, onMask });
+    const { redactionRules: rules, fields } = this.config ?? {};
+    return new Redactor({ key: this.state.redactionKey, rules, names: fields?.redact?.names, onMask });
   }
 
   /** A value as it may be shown: without secrets, and then of a bearable length. */

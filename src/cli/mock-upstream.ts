@@ -25,7 +25,7 @@ export async function upstreamFor(
   script: Script,
   path: string,
 ): Promise<Upstream> {
-  const server = named ?? recordedOrigin(context, script);
+  const server = named ?? (await recordedOrigin(context, script));
   const tap = new Tap(observers(context, [recordTo(context, path, false)]));
   const { timers, note } = context;
   return {
@@ -36,7 +36,7 @@ export async function upstreamFor(
   };
 }
 
-function recordedOrigin(context: Context, { origin: { command, url } }: Script): Server {
+function recordedOrigin(context: Context, { origin: { command, url } }: Script): Promise<Server> {
   const words = url === undefined ? (command ?? []) : [url];
   if (words.length === 0 || words.some(hasPlaceholder)) {
     throw new Failure(

@@ -69,8 +69,8 @@ export function dialRemote(
 }
 
 /** The only operand of a command that takes a remote server. */
-export function takeUrl(context: Context): URL {
-  const server = resolveServer(context, context.take('URL'));
+export async function takeUrl(context: Context): Promise<URL> {
+  const server = await resolveServer(context, context.take('URL'));
   context.expectNoMore();
   if (server.kind !== 'http')
     throw context.usageFailure(msg`Only a server with an http:// or https:// URL has a login.`);

@@ -4,7 +4,7 @@ import { splitWords } from '../base/shell-words.ts';
 import { msg } from '../base/text.ts';
 import type { HeaderMap } from '../trace/event.ts';
 import { isFile } from '../transport/stdio/find-program.ts';
-import type { Launch } from '../transport/system.ts';
+import type { Environment, Launch } from '../transport/system.ts';
 import type { Context } from './context.ts';
 import { bearerEnvFlag, cwdFlag, envFlag, headerFlag } from './server-flags.ts';
 
@@ -22,23 +22,19 @@ export interface RemoteServer {
 export type Server = LocalServer | RemoteServer;
 
 /** The SERVER of a command line: what follows `--`, or else the next word. */
-export function takeServer(context: Context): Server {
+export function takeServer(context: Context): Promise<Server> {
   const trailing = context.takeTrailing();
   return trailing ? resolveWords(context, trailing) : resolveServer(context, context.take('SERVER'));
 }
 
-export function resolveWords(context: Context, words: readonly string[]): Server {
+export async function resolveWords(context: Context, words: readonly string[]): Promise<Server> {
   const [only = '', more] = words;
   return more === undefined && isUrl(only) ? resolveServer(context, only) : localServer(context, words);
 }
 
-export function resolveServer(context: Context, word: string): Server {
+export async function resolveServer(context: Context, word: string): Promise<Server> {
   if (isUrl(word)) return remoteServer(context, word);
-  if (word.startsWith('@')) {
-    throw new Failure('usage', msg`There is no server named ${word}.`, {
-      hint: msg`Give its command or its URL.`,
-    });
-  }
+  if (word.startsWith('@')) return (await import('./named-server.ts')).namedServer(context, word.slice(1));
   const scheme = /^(\w+):\/\/\S*$/.exec(word)?.[1];
   if (scheme)
     throw new Failure('usage', msg`mcptap does not speak ${scheme}://.`, {
@@ -60,36 +56,39 @@ export function parseServerUrl(text: string): URL {
   });
 }
 
-function localServer(context: Context, command: readonly string[]): LocalServer {
+export function localServer(
+  context: Context,
+  command: readonly string[],
+  entry: { env?: Environment; cwd?: string } = {},
+): LocalServer {
   const { host, redactor } = context;
   if (!command[0]) throw context.usageFailure(msg`The server's command is empty.`);
-  const given = Object.fromEntries(context.get(envFlag));
+  const given = { ...entry.env, ...Object.fromEntries(context.get(envFlag)) };
   redactor.learnFrom(given);
-  const cwd = resolve(host.cwd, context.get(cwdFlag) ?? '.');
+  const cwd = resolve(host.cwd, context.get(cwdFlag) ?? entry.cwd ?? '.');
   return {
     kind: 'stdio',
     launch: { command, shownCommand: redactor.words(command), env: { ...host.env, ...given }, cwd },
   };
 }
 
-function remoteServer(context: Context, text: string): RemoteServer {
+export function remoteServer(context: Context, text: string, headers: HeaderMap = {}): RemoteServer {
   context.redactor.text(text);
-  return { kind: 'http', url: parseServerUrl(text), headers: userHeaders(context) };
+  return { kind: 'http', url: parseServerUrl(text), headers: userHeaders(context, headers) };
 }
 
-export function userHeaders(context: Context): HeaderMap {
+export function userHeaders(context: Context, configured: HeaderMap = {}): HeaderMap {
   const headers = new Map<string, string>();
   for (const [spelling, text] of context.get(headerFlag)) {
     const name = spelling.trim().toLowerCase();
-    // Sending a placeholder as the credential gives a 401 that explains nothing.
-    const value = text
-      .trim()
-      .replace(/\$\{(\w+)\}/g, (_, variable: string) => requiredVariable(context, variable));
+    const value = expandVariables(context, text.trim());
     headers.set(
       name,
       headers.has(name) ? `${headers.get(name)}${name === 'cookie' ? ';' : ','} ${value}` : value,
     );
   }
+  for (const [name, value] of Object.entries(configured))
+    if (!headers.has(name.toLowerCase())) headers.set(name.toLowerCase(), value);
   const variable = context.get(bearerEnvFlag);
   if (variable !== undefined)
     headers.set('authorization', `Bearer ${requiredVariable(context, variable).replace(/^bearer /i, '')}`);
@@ -102,6 +101,15 @@ export function userHeaders(context: Context): HeaderMap {
     }
   }
   return Object.fromEntries(headers);
+}
+
+/** Fills in variables. One that is not set stops the command: sending its name as a credential explains nothing. */
+export function expandVariables(context: Context, text: string): string {
+  return text.replace(
+    /\$\{(?:env:)?(\w+)(?::-([^}]*))?\}/g,
+    (_, name: string, fallback: string | undefined) =>
+      fallback === undefined ? requiredVariable(context, name) : context.host.env[name] || fallback,
+  );
 }
 
 export function requiredVariable({ host }: Context, name: string): string {

@@ -18,7 +18,7 @@ export async function runProxy(context: Context, sinks: () => Sink[]): Promise<n
   const { words, trailing } = context.arguments;
   const address = context.get(listenFlag);
   const hasRoutes = context.has(routeFlag);
-  const server = hasRoutes && words.length === 0 && !trailing ? undefined : takeServer(context);
+  const server = hasRoutes && words.length === 0 && !trailing ? undefined : await takeServer(context);
   context.expectNoMore();
   if (hasRoutes && (!address || server?.kind === 'stdio'))
     throw context.usageFailure(msg`--route needs --listen, and works with URLs only.`);

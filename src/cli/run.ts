@@ -16,7 +16,7 @@ export async function runCli(argv: readonly string[], host: Host): Promise<numbe
   if (name === undefined || ['help', '--help', '-h'].includes(name)) screen.print(mainHelp(screen));
   else if (['--version', '-V'].includes(name)) screen.print(VERSION);
   else {
-    const { Context } = await import('./context.ts');
+    const { Context, configFlag } = await import('./context.ts');
     // Until the arguments are understood, a failure can only guess whether JSON is wanted.
     const context = new Context(
       host,
@@ -24,7 +24,8 @@ export async function runCli(argv: readonly string[], host: Host): Promise<numbe
     );
     try {
       const entry = findCommand(name);
-      const { command } = await entry.load();
+      const { command: own } = await entry.load();
+      const command = { ...own, flags: [...own.flags, configFlag] };
       const parsed = parseArguments(entry, command, rest, isFile);
       if (!parsed.wantsHelp) return await context.run(entry.name, command, parsed);
       screen.print(commandHelp(screen, entry, command));

@@ -1,8 +1,8 @@
 import type { JsonObject } from '../base/json.ts';
 import { msg } from '../base/text.ts';
 import { Client } from '../client/client.ts';
-import { CLIENT_INFO, type ClientOptions } from '../client/options.ts';
-import { VERSIONS } from '../protocol/era.ts';
+import { type Answerer, CLIENT_INFO, type ClientOptions } from '../client/options.ts';
+import { type Era, VERSIONS } from '../protocol/era.ts';
 import { TASKS_EXTENSION } from '../protocol/meta.ts';
 import { redacting } from '../trace/redaction/event-redactor.ts';
 import { allOf, type Sink } from '../trace/sink.ts';
@@ -33,6 +33,10 @@ const traceFlag = toggle('--trace', msg`show every frame, status and header on s
 export const CLIENT_FLAGS = [timeoutFlag, versionFlag, traceFlag, ...SERVER_FLAGS];
 
 export interface ClientSetup extends Pick<ClientOptions, 'onNotification' | 'era' | 'version'> {
+  /** Spoken if the server can, and unless the user has pinned a revision. */
+  readonly preferredEra?: Era | undefined;
+  /** Replaces the answers from flags and from the person. */
+  readonly answer?: Answerer;
   /** Gets the events as they are. */
   readonly sink?: Sink | undefined;
   /** Whether a person at the terminal is asked for what the server needs. */
@@ -76,9 +80,10 @@ export async function withClient<T>(
     },
     version: setup.version ?? context.get(versionFlag),
     era: setup.era,
+    preferredEra: setup.preferredEra,
     timeoutMs: context.get(timeoutFlag) * 1000,
     timers: context.timers,
-    answer,
+    answer: setup.answer ?? answer,
     onNotification: setup.onNotification,
     note: setup.isQuiet ? () => {} : context.note,
   });

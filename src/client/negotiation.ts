@@ -48,12 +48,19 @@ export class Negotiation {
   async run(): Promise<Agreement> {
     const { version, era = version && eraOfVersion(version) } = this.#options;
     try {
-      if (!era) return await this.#detect();
+      if (!era) return (await this.#preferLegacy()) ?? (await this.#detect());
       return era === modern ? await this.#discover() : await this.#shakeHands();
     } catch (error) {
       await this.#connection.close();
       throw error;
     }
+  }
+
+  /** Detection ends at the modern era wherever it can, so only a wish for the legacy one needs a step of its own. */
+  async #preferLegacy(): Promise<Agreement | undefined> {
+    if (this.#options.preferredEra !== legacy) return undefined;
+    const answer = await this.#await('initialize', this.#sendHandshake());
+    return answer.error === undefined ? this.#agreeLegacy(answer) : undefined;
   }
 
   async #detect(): Promise<Agreement> {

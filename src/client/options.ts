@@ -19,6 +19,8 @@ export interface ClientOptions {
   readonly version?: string | undefined;
   /** Speak only this era, in whichever revision the server chooses. */
   readonly era?: Era | undefined;
+  /** Try this era before detecting one. */
+  readonly preferredEra?: Era | undefined;
   /** For each request. */
   readonly timeoutMs: number;
   readonly timers: Timers;

@@ -4,9 +4,9 @@ import { isObject, type Json, without } from '../base/json.ts';
 import { formatPointer } from '../base/json-pointer.ts';
 import { writeJson } from '../base/json-write.ts';
 import { msg, shorten, type Text } from '../base/text.ts';
+import { TIMED_OUT, withinTime } from '../base/time-limit.ts';
 import { type Dialect, dialectOf } from './dialect.ts';
 import { modernise } from './modernise.ts';
-import { TIMED_OUT, withinTime } from './time-limit.ts';
 
 const COMPILE_MILLISECONDS = 3000;
 const SMALL_SCHEMA = 5000;

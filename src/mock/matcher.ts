@@ -2,10 +2,10 @@ import { groupBy } from '../base/group-by.ts';
 import { at, type Json } from '../base/json.ts';
 import { canonicalJson } from '../base/json-write.ts';
 import { type Request, type Response, targetOf } from '../protocol/message.ts';
+import { essenceOf, essenceOfAnswer, type Ignored } from '../trace/essence.ts';
 import { hasPlaceholder, placeholdersIn } from '../trace/redaction/placeholder.ts';
 import type { Redactor } from '../trace/redaction/redactor.ts';
 import { type Difference, differences } from './differences.ts';
-import { essenceOf, essenceOfAnswer, type Ignored } from './essence.ts';
 import type { Scene, Script } from './script.ts';
 import { SecretFit } from './secret-fit.ts';
 

@@ -4,8 +4,8 @@ import { joinText, msg, shorten, type Text } from '../base/text.ts';
 import { INVALID_PARAMS, METHOD_NOT_FOUND, rpcError } from '../protocol/errors.ts';
 import type { Outcome } from '../protocol/frame.ts';
 import { type Request, targetOf } from '../protocol/message.ts';
+import { essenceOf } from '../trace/essence.ts';
 import type { Difference } from './differences.ts';
-import { essenceOf } from './essence.ts';
 import type { Mismatch } from './matcher.ts';
 
 const SHOWN_DIFFERENCES = 5;

@@ -7,12 +7,13 @@ import type { Notification } from '../protocol/message.ts';
 import { opensConversation } from '../protocol/methods.ts';
 import type { ServerCall } from '../server/server-call.ts';
 import type { Handler, Session } from '../server/session.ts';
+import { ofNewestLaunch } from '../trace/recorded-calls.ts';
 import type { Matcher } from './matcher.ts';
 import { type Miss, unmatched } from './miss.ts';
 import { Performance } from './performance.ts';
 import { Place } from './place.ts';
 import type { RecordedServer } from './recorded-server.ts';
-import { isSubscription, ofNewestLaunch, type Scene, type Script } from './script.ts';
+import { isSubscription, type Scene, type Script } from './script.ts';
 import { Stage } from './stage.ts';
 
 export interface PlaybackOptions {

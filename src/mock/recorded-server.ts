@@ -6,7 +6,8 @@ import { eraOfRequest, legacy, modern } from '../protocol/era.ts';
 import { metaOf, SERVER_INFO } from '../protocol/meta.ts';
 import { LISTS } from '../protocol/methods.ts';
 import type { ServerIdentity } from '../server/session.ts';
-import { ofNewestLaunch, type Scene, type Script } from './script.ts';
+import { ofNewestLaunch } from '../trace/recorded-calls.ts';
+import type { Scene, Script } from './script.ts';
 
 /** How the recorded server introduces itself. */
 export interface RecordedServer {

@@ -52,12 +52,6 @@ export interface Script {
   readonly origin: { readonly command?: readonly string[] | undefined; readonly url?: string | undefined };
 }
 
-/** Recording again must never serve stale answers, so the newest launch that has any hides all others. */
-export function ofNewestLaunch<T extends Trigger>(triggers: readonly T[]): T[] {
-  const newest = triggers.reduce((highest, { launch }) => Math.max(highest, launch), -1);
-  return triggers.filter(({ launch }) => launch === newest);
-}
-
 export function isSubscription({ message }: Trigger): boolean {
   return message.method === 'subscriptions/listen';
 }

@@ -25,7 +25,7 @@ export const command: Command = {
     'call add a=2 b=3 --no-wire -- node server.js',
   ],
   async run(context) {
-    const server = takeServer(context);
+    const server = await takeServer(context);
     const name = context.take('TOOL');
     const pairs = takePairs(context);
     const given = (await readJsonFlag(context, argsFlag)) ?? {};

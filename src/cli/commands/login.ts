@@ -17,7 +17,7 @@ export const command: Command = {
   ],
   async run(context) {
     const { out } = context;
-    const url = takeUrl(context);
+    const url = await takeUrl(context);
     const outcome = await login({ ...oauthOptions(context, url), person: personAtTerminal(context) });
     if (context.wantsJson) context.printJson({ ...outcome });
     else if (!outcome.needed) out.print(out.say(msg`${shownUrl(url)} needs no login.`));

@@ -13,7 +13,7 @@ export const command: Command = {
   examples: ['logout https://example.com/mcp'],
   async run(context) {
     const { out } = context;
-    const url = takeUrl(context);
+    const url = await takeUrl(context);
     const { removed, revoked } = await logout(oauthOptions(context, url));
     const name = shownUrl(url);
     if (context.wantsJson) context.printJson({ removed, revoked });

@@ -16,7 +16,7 @@ export const command: Command = {
   flags: [verboseFlag, jsonFlag, ...ANSWER_FLAGS, ...CLIENT_FLAGS],
   examples: ['ls "node server.js"', 'ls https://example.com/mcp --json', 'ls -v -- python server.py --debug'],
   async run(context) {
-    const target = takeServer(context);
+    const target = await takeServer(context);
     context.expectNoMore();
     const { server, version, lists } = await withClient(context, target, {}, async (client) => ({
       server: client.server,

@@ -72,7 +72,7 @@ export const command: Command = {
   async run(context) {
     const { note } = context;
     const policy = context.get(onMissFlag);
-    const { path, from, real } = readOperands(context, policy === 'passthrough');
+    const { path, from, real } = await readOperands(context, policy === 'passthrough');
     if (from) await recordListings(context, from, path);
     const builder = new ScriptBuilder();
     await readEvents(context, path, (event) => builder.add(event));
@@ -116,10 +116,10 @@ export const command: Command = {
   },
 };
 
-function readOperands(
+async function readOperands(
   context: Context,
   takesServer: boolean,
-): { path: string; from?: Server | undefined; real?: Server | undefined } {
+): Promise<{ path: string; from?: Server | undefined; real?: Server | undefined }> {
   const [from, out] = [context.get(fromFlag), context.get(outFlag)];
   if (from === undefined && (out !== undefined || context.get(freshFlag)))
     throw context.usageFailure(msg`-o and --fresh go with --from.`);
@@ -127,7 +127,7 @@ function readOperands(
   const { words, trailing } = context.arguments;
   const hasServer = trailing !== undefined || words.length > (out === undefined ? 1 : 0);
   if (hasServer && !takesServer) throw context.usageFailure(msg`A SERVER goes with --on-miss passthrough.`);
-  const real = hasServer ? takeServer(context) : undefined;
+  const real = hasServer ? await takeServer(context) : undefined;
   context.expectNoMore();
-  return { path, real, from: from === undefined ? undefined : resolveServer(context, from) };
+  return { path, real, from: from === undefined ? undefined : await resolveServer(context, from) };
 }

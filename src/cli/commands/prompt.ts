@@ -9,8 +9,8 @@ export const command: Command = {
   usage: 'SERVER NAME [key=value…]',
   flags: VERB_FLAGS,
   examples: ['prompt "node server.js" review language=go'],
-  run(context) {
-    const server = takeServer(context);
+  async run(context) {
+    const server = await takeServer(context);
     const name = context.take('NAME');
     const pairs = takePairs(context);
     return runVerb(context, server, 'prompts/get', async (client) => {

@@ -6,8 +6,8 @@ export const command: Command = {
   usage: 'SERVER URI',
   flags: VERB_FLAGS,
   examples: ['read "node server.js" file:///notes.md --no-wire'],
-  run(context) {
-    const server = takeServer(context);
+  async run(context) {
+    const server = await takeServer(context);
     const uri = context.take('URI');
     context.expectNoMore();
     return runVerb(context, server, 'resources/read', (client) =>

@@ -15,7 +15,7 @@ export const command: Command = {
     `request https://example.com/mcp logging/setLevel --params '{"level": "debug"}'`,
   ],
   async run(context) {
-    const server = takeServer(context);
+    const server = await takeServer(context);
     const method = context.take('METHOD');
     context.expectNoMore();
     const params = await readJsonFlag(context, paramsFlag);

@@ -1,6 +1,6 @@
 import type { Json } from '../../base/json.ts';
 import { msg } from '../../base/text.ts';
-import { eachWithinTime } from '../time-limit.ts';
+import { eachWithinTime } from '../../base/time-limit.ts';
 import type { Gap } from './compare/gap.ts';
 import { type NoteChange, noteChanges } from './compare/notes.ts';
 import { findGaps } from './compare/walker.ts';

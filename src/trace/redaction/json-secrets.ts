@@ -20,7 +20,7 @@ const DEEPEST_EMBEDDING = 12;
  */
 export type Zone = 'data' | 'structure' | 'handle';
 
-export type TextScanner = (text: string, zone: Zone) => Find[];
+export type TextScanner = (text: string, zone: Zone, key?: string) => Find[];
 
 interface Leaf {
   readonly start: number;
@@ -86,7 +86,7 @@ export function findInJson(text: string, scanText: TextScanner, embedding = 0): 
     const inside =
       zone === 'data' && holdsJson(leaf.value)
         ? findInJson(leaf.value, scanText, embedding + 1)
-        : scanText(leaf.value, zone);
+        : scanText(leaf.value, zone, level.key);
     report(leaf, name === undefined ? inside : [...inside, ...findInNamedValue(name, leaf.value)]);
     notePair(level, leaf);
   }

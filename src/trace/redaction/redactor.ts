@@ -1,4 +1,5 @@
 import { isJsonText } from '../../base/json-parse.ts';
+import { TIMED_OUT, withinTime } from '../../base/time-limit.ts';
 import { Frame } from '../../protocol/frame.ts';
 import { type Find, findAt, ScanLimit } from './find.ts';
 import { findInJson, holdsJson, type Zone } from './json-secrets.ts';
@@ -17,6 +18,9 @@ const DISGUISE = /\\u00[2-7]|\\\/|\0/;
 /** A word such as "postgres" may be a password, but in a schema or a tool's name it is just the word. */
 const PLAIN_WORD = /^[A-Za-z_]{1,12}$/;
 
+const CUSTOM_SCAN_MS = 500;
+const CUSTOM_CHARACTERS_PER_MS = 5000;
+
 /** A user's own rule. With a capture group, only the group is the secret. */
 export interface CustomRule {
   readonly name: string;
@@ -26,6 +30,8 @@ export interface CustomRule {
 export interface RedactorOptions {
   readonly key: KeySource;
   readonly rules?: readonly CustomRule[] | undefined;
+  /** Further keys whose values are secret, in any letter case. */
+  readonly names?: readonly string[] | undefined;
   readonly onMask?: ((rule: string, placeholder: string) => void) | undefined;
 }
 
@@ -34,7 +40,12 @@ export class Redactor {
   readonly #options: RedactorOptions;
   readonly #known = new KnownSecrets();
 
+  readonly #names: ReadonlySet<string>;
+  readonly #isCustomised: boolean;
+
   constructor(options: RedactorOptions) {
+    this.#names = new Set(options.names?.map((name) => name.toLowerCase()));
+    this.#isCustomised = this.#names.size > 0 || Boolean(options.rules?.length);
     this.#options = options;
   }
 
@@ -47,7 +58,10 @@ export class Redactor {
     for (const [name, value = ''] of Object.entries(variables)) {
       // GOOGLE_APPLICATION_CREDENTIALS and its like hold the path of a secret.
       const isPath = /credentials$/i.test(name) && /^(?:[~.]?\/|[A-Z]:\\)/.test(value);
-      const named = isSecretName(name) && !isPath ? findInNamedValue(name, value) : [];
+      const named =
+        (isSecretName(name) && !isPath) || this.#names.has(name.toLowerCase())
+          ? findInNamedValue(name, value)
+          : [];
       this.#learnAll([...findShapes(value), ...findInText(value), ...named]);
     }
   }
@@ -94,15 +108,13 @@ export class Redactor {
 
   /** Nearly all frames end here, at the cost of a few searches and no decoding. */
   #mayHoldSecret(raw: string): boolean {
-    if (NAME_HINT.test(raw) || SHAPE_HINT.test(raw) || DISGUISE.test(raw) || this.#options.rules?.length)
-      return true;
+    if (NAME_HINT.test(raw) || SHAPE_HINT.test(raw) || DISGUISE.test(raw) || this.#isCustomised) return true;
     return (this.#known.hasEscapable && raw.includes('\\')) || this.#known.find(raw).length > 0;
   }
 
   #redact(text: string, isJson: boolean): string {
     if (text.includes('\0')) this.#refuseWideSecrets(text);
-    const scan = (): Find[] =>
-      isJson ? findInJson(text, (inner, zone) => this.#scanText(inner, zone)) : this.#scanText(text, 'data');
+    const scan = (): Find[] => this.#scan(text, isJson);
     let finds = outsidePlaceholders(scan(), text);
     // A secret may be echoed earlier in the frame than the name that gives it away.
     if (this.#learnAll(finds)) finds = outsidePlaceholders(scan(), text);
@@ -116,7 +128,18 @@ export class Redactor {
     return result + text.slice(copied);
   }
 
-  #scanText(text: string, zone: Zone): Find[] {
+  #scan(text: string, isJson: boolean): Find[] {
+    const scan = (): Find[] =>
+      isJson ? findInJson(text, (...leaf) => this.#scanText(...leaf)) : this.#scanText(text, 'data');
+    if (!this.#options.rules?.length) return scan();
+    // Our own patterns are linear. A user's may not be, and must not stall the wire.
+    const finds = withinTime(CUSTOM_SCAN_MS + Math.ceil(text.length / CUSTOM_CHARACTERS_PER_MS), scan);
+    if (finds === TIMED_OUT) throw new ScanLimit();
+    return finds;
+  }
+
+  #scanText(text: string, zone: Zone, key = ''): Find[] {
+    if (zone === 'data' && this.#names.has(key.toLowerCase())) return findInNamedValue(key, text);
     const shapes = findShapes(text).filter((find) => zone !== 'handle' || find.rule !== 'jwt');
     const known = this.#known.find(text).filter((find) => zone === 'data' || !PLAIN_WORD.test(find.secret));
     return shapes.concat(this.#findCustom(text), known, zone === 'data' ? findInText(text) : []);

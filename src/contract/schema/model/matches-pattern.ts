@@ -1,5 +1,5 @@
+import { TIMED_OUT, withinTime } from '../../../base/time-limit.ts';
 import { tryCompilePattern } from '../../pattern.ts';
-import { TIMED_OUT, withinTime } from '../../time-limit.ts';
 
 const MATCH_MILLISECONDS = 300;
 const REPEATED_GROUP = /\)[*+{]/;

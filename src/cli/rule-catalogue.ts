@@ -1,0 +1,23 @@
+import { msg, type Text } from '../base/text.ts';
+import { driftRules } from '../contract/drift/rules.ts';
+import { portabilityRules, safetyRules } from '../lint/lint.ts';
+import type { RuleInfo } from '../report/rule.ts';
+import { verifyRules } from '../verify/rules.ts';
+
+export interface RuleSet {
+  /** Also the name of its page in the docs. */
+  readonly name: string;
+  readonly command: string;
+  readonly title: Text;
+  readonly rules: readonly RuleInfo[];
+}
+
+/** Every rule, for `mcptap rules` and the docs. */
+export const RULE_SETS: readonly RuleSet[] = [
+  { name: 'drift', command: 'diff', title: msg`Changes between two contracts`, rules: driftRules },
+  { name: 'verify', command: 'verify', title: msg`Changes in a server's answers`, rules: verifyRules },
+  { name: 'safety', command: 'lint', title: msg`Poisoned text`, rules: safetyRules },
+  { name: 'portability', command: 'lint', title: msg`What some clients refuse`, rules: portabilityRules },
+];
+
+export const ALL_RULES: readonly RuleInfo[] = RULE_SETS.flatMap(({ rules }) => rules);

@@ -1,0 +1,159 @@
+import { relative } from 'node:path';
+import { closestNames } from '../base/closest.ts';
+import { Failure } from '../base/failure.ts';
+import { writeTextFile } from '../base/files.ts';
+import type { JsonObject } from '../base/json.ts';
+import { mapValues, msg, type Text } from '../base/text.ts';
+import { applyPolicy, namesRule, type Policy } from '../report/policy.ts';
+import type { Finding, Report } from '../report/report.ts';
+import { SEVERITIES } from '../report/rule.ts';
+import { FORMATS } from '../view/formats/formats.ts';
+import type { Verdict } from '../view/formats/verdict.ts';
+import { verdictLines } from '../view/verdict-view.ts';
+import { type Context, jsonFlag } from './context.ts';
+import { NEGATIVE, SUCCESS } from './exit-codes.ts';
+import { anyText, oneOf, type Parser, pair, repeatable, toggle, withDefault } from './flag.ts';
+
+const MACHINE_FORMATS = ['json', 'markdown', 'sarif', 'junit', 'github'] as const;
+
+const formatAndFile: Parser<[keyof typeof FORMATS, string]> = (text, flagName) => {
+  const [format, path] = pair('=', 'FORMAT=FILE')(text, flagName);
+  return [oneOf(MACHINE_FORMATS)(format, flagName), path];
+};
+
+const failOnFlag = withDefault(
+  '--fail-on <level>',
+  msg`exit 1 on a finding of this severity or worse: error, warning or info`,
+  oneOf(SEVERITIES),
+  'error',
+);
+const ignoreRuleFlag = repeatable(
+  '--ignore-rule <id>',
+  msg`turn a rule off, or a family as safety.*; repeatable`,
+  anyText,
+);
+const formatFlag = withDefault(
+  '--format <format>',
+  msg`text, json, markdown, sarif, junit or github`,
+  oneOf(['text', ...MACHINE_FORMATS]),
+  'text',
+);
+const markdownFlag = toggle('--markdown', msg`the same as --format markdown`);
+const reportFlag = repeatable(
+  '--report <format=file>',
+  msg`also write the verdict to a file, in that format; repeatable`,
+  formatAndFile,
+);
+const allRulesFlag = toggle('--list-rules', msg`give each rule that passed or was skipped a line`);
+
+/** What every command takes that gives a verdict. */
+export const VERDICT_FLAGS = [
+  failOnFlag,
+  ignoreRuleFlag,
+  formatFlag,
+  jsonFlag,
+  markdownFlag,
+  reportFlag,
+  allRulesFlag,
+];
+
+/** What a command found, before the user's policy is applied. */
+export interface Examination {
+  readonly target: string;
+  readonly report: Report;
+  /** The file that was judged, for formats that point at lines. */
+  readonly file?: { readonly path: string; readonly text: string } | undefined;
+  /** Further members of the JSON output. */
+  readonly extra?: JsonObject | undefined;
+  readonly listsRules?: boolean;
+  /** The user has accepted whatever was found. */
+  readonly isAccepted?: boolean;
+}
+
+/** Checks the user's policy, runs `examine`, prints the verdict and gives its exit code. */
+export async function giveVerdict(context: Context, examine: () => Promise<Examination>): Promise<number> {
+  const { verdict, listsRules } = await reachVerdict(context, examine);
+  const format = context.wantsJson
+    ? 'json'
+    : context.get(markdownFlag)
+      ? 'markdown'
+      : context.get(formatFlag);
+  if (format === 'text') context.out.printAll(verdictLines(context.out, verdict, { listsRules }));
+  else context.out.stream.write(FORMATS[format](verdict));
+  return verdict.ok ? SUCCESS : NEGATIVE;
+}
+
+/** The verdict, with the report files written but nothing printed. */
+export async function reachVerdict(
+  context: Context,
+  examine: () => Promise<Examination>,
+): Promise<{ verdict: Verdict; listsRules: boolean }> {
+  const policy = await policyOf(context);
+  const { target, report, file, extra, listsRules, isAccepted } = await examine();
+  const judged = applyPolicy(withoutSecrets(context, report), policy);
+  const inProject = (path: string): string => relative(context.host.cwd, path).replaceAll('\\', '/');
+  const verdict: Verdict = {
+    ...judged,
+    ok: judged.ok || isAccepted === true,
+    command: context.name,
+    target: context.clean(target),
+    failOn: policy.failOn,
+    file: file && { ...file, path: inProject(file.path) },
+    fallbackPath: context.config && inProject(context.config.path),
+    extra,
+  };
+  for (const [format, path] of context.get(reportFlag)) await writeTextFile(path, FORMATS[format](verdict));
+  return { verdict, listsRules: listsRules === true || context.get(allRulesFlag) };
+}
+
+function withoutSecrets({ redactor, clean }: Context, { findings, outcomes }: Report): Report {
+  const text = (message: Text): Text => mapValues(message, clean);
+  return {
+    findings: findings.map(
+      (finding): Finding => ({
+        ...finding,
+        subject: redactor.text(finding.subject),
+        message: text(finding.message),
+        hint: finding.hint && text(finding.hint),
+        evidence: finding.evidence && redactor.text(finding.evidence),
+      }),
+    ),
+    outcomes: outcomes.map((outcome) =>
+      outcome.reason ? { ...outcome, reason: text(outcome.reason) } : outcome,
+    ),
+  };
+}
+
+/** A mistyped rule would silently do nothing, so each name must be in the catalogue. */
+async function policyOf(context: Context): Promise<Policy> {
+  const { config } = context;
+  const ignored = context.get(ignoreRuleFlag).flatMap((names) => names.split(','));
+  const levels = Object.entries(config?.fields.rules ?? {});
+  const suppressions = config?.fields.suppress ?? [];
+  const named: [string, (string | number)[] | undefined][] = [
+    ...ignored.map((name): [string, undefined] => [name, undefined]),
+    ...levels.map(([name]): [string, string[]] => [name, ['rules', name]]),
+    ...suppressions.map(({ rule }, index): [string, (string | number)[]] => [
+      rule,
+      ['suppress', index, 'rule'],
+    ]),
+  ];
+  const ids = named.length > 0 ? (await import('./rule-catalogue.ts')).ALL_RULES.map(({ id }) => id) : [];
+  for (const [name, place] of named) {
+    if (ids.some((id) => namesRule(name, id))) continue;
+    const { text, hint } = unknownRule(name, ids);
+    throw place && config ? config.mistake(place, text, hint) : unknownRule(name, ids);
+  }
+  return {
+    failOn: context.get(failOnFlag),
+    levels: [...levels, ...ignored.map((name) => [name, 'off'] as const)],
+    suppressions,
+  };
+}
+
+export function unknownRule(name: string, ids: readonly string[]): Failure {
+  const [closest] = closestNames(name, ids);
+  return new Failure('usage', msg`There is no rule named ${name}.`, {
+    hint: closest ? msg`Did you mean ${closest}?` : msg`mcptap rules lists them all.`,
+  });
+}

@@ -1,0 +1,100 @@
+import { findNodeAtLocation, type ParseError, parse, parseTree, printParseErrorCode } from 'jsonc-parser';
+import type { z } from 'zod';
+import { errorMessage, Failure } from '../base/failure.ts';
+import { readTextFile } from '../base/files.ts';
+import { formatPointer } from '../base/json-pointer.ts';
+import { msg, type Text } from '../base/text.ts';
+import type { CustomRule } from '../trace/redaction/redactor.ts';
+import { type ProjectFields, projectSchema } from './project-schema.ts';
+
+const LARGEST_CHARACTERS = 2 ** 20;
+
+type Path = readonly (string | number)[];
+
+/** A project's mcptap.json. It may hold comments and trailing commas. */
+export class ProjectConfig {
+  readonly path: string;
+  readonly fields: ProjectFields;
+  readonly redactionRules: readonly CustomRule[];
+  readonly #text: string;
+
+  constructor(path: string) {
+    this.path = path;
+    this.#text = readTextFile(path);
+    const parsed = projectSchema.safeParse(this.#parse());
+    if (!parsed.success) throw this.#explain(parsed.error.issues[0]);
+    this.fields = parsed.data;
+    for (const [name, { command, url }] of Object.entries(this.fields.servers ?? {})) {
+      if ((command === undefined) === (url === undefined))
+        throw this.mistake(['servers', name], msg`A server needs either a command or a url.`);
+    }
+    this.redactionRules = (this.fields.redact?.patterns ?? []).map(({ name, pattern }, index) => {
+      try {
+        return { name, pattern: new RegExp(pattern, 'g') };
+      } catch (error) {
+        throw this.mistake(['redact', 'patterns', index, 'pattern'], msg`${errorMessage(error)}`);
+      }
+    });
+  }
+
+  /** A failure that names the line and column of what `path` leads to, or of the nearest thing that is there. */
+  mistake(
+    path: Path,
+    problem: Text,
+    hint = msg`Its schema is mcptap.schema.json, in the mcptap package.`,
+  ): Failure {
+    const root = parseTree(this.#text, [], { allowTrailingComma: true });
+    const nodes = path.map((_, index) => root && findNodeAtLocation(root, path.slice(0, index + 1)));
+    const node = nodes.findLast((each) => each !== undefined);
+    const offset = (node?.parent?.type === 'property' ? node.parent : node)?.offset ?? 0;
+    return new Failure('input', msg`${this.#placeOf(offset)}: at ${formatPointer(path) || '/'}: ${problem}`, {
+      hint,
+    });
+  }
+
+  #parse(): unknown {
+    if (this.#text.length > LARGEST_CHARACTERS)
+      throw new Failure('input', msg`${this.path} is larger than the limit of 1 MB.`);
+    const errors: ParseError[] = [];
+    let value: unknown;
+    try {
+      value = parse(this.#text, errors, { allowTrailingComma: true, allowEmptyContent: true });
+    } catch {
+      throw new Failure('input', msg`${this.path} is nested too deeply to be read.`);
+    }
+    const [error] = errors;
+    if (!error) return value ?? {};
+    const cause = printParseErrorCode(error.error)
+      .replace(/\B[A-Z]/g, ' $&')
+      .toLowerCase();
+    throw new Failure('input', msg`${this.#placeOf(error.offset)}: this is not valid JSON (${cause}).`, {
+      hint: msg`Correct the file there.`,
+    });
+  }
+
+  #explain(issue: z.core.$ZodIssue | undefined): Failure {
+    const path = (issue?.path ?? []).map((step) => (typeof step === 'number' ? step : String(step)));
+    switch (issue?.code) {
+      case 'unrecognized_keys':
+        return this.mistake([...path, issue.keys[0] ?? ''], msg`There is no such setting.`);
+      case 'invalid_type':
+        return this.mistake(
+          path,
+          msg`It must be given, and be of type ${issue.expected === 'record' ? 'object' : issue.expected}.`,
+        );
+      case 'invalid_value':
+        return this.mistake(path, msg`It must be one of ${issue.values.join(', ')}.`);
+      case 'too_small':
+        return this.mistake(path, msg`It must not be empty.`);
+      case 'invalid_key':
+        return this.mistake(path, msg`This is neither a rule id nor a family such as safety.*.`);
+      default:
+        return this.mistake(path, msg`${issue?.message ?? ''}`);
+    }
+  }
+
+  #placeOf(offset: number): string {
+    const lines = this.#text.slice(0, offset).split('\n');
+    return `${this.path}:${lines.length}:${(lines.at(-1)?.length ?? 0) + 1}`;
+  }
+}

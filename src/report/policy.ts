@@ -1,0 +1,66 @@
+import { msg } from '../base/text.ts';
+import type { Finding, Report, RuleOutcome } from './report.ts';
+import { SEVERITIES, type Severity } from './rule.ts';
+
+export interface Suppression {
+  readonly rule: string;
+  readonly subject: string;
+  readonly pointer?: string | undefined;
+  readonly reason: string;
+}
+
+/** What a user has decided about rules. A rule is named by its id, or with its family as `safety.*`. */
+export interface Policy {
+  readonly failOn: Severity;
+  /** Later entries win. */
+  readonly levels: readonly (readonly [rule: string, level: Severity | 'off'])[];
+  readonly suppressions: readonly Suppression[];
+}
+
+export interface Judged {
+  readonly ok: boolean;
+  /** Without the suppressed findings. */
+  readonly report: Report;
+  readonly suppressed: readonly (Finding & { readonly reason: string })[];
+}
+
+export function namesRule(name: string, id: string): boolean {
+  return name.endsWith('*') ? id.startsWith(name.slice(0, -1)) : name === id;
+}
+
+export function reaches(severity: Severity, gate: Severity): boolean {
+  return SEVERITIES.indexOf(severity) >= SEVERITIES.indexOf(gate);
+}
+
+/** The one gate. */
+export function applyPolicy(report: Report, { failOn, levels, suppressions }: Policy): Judged {
+  const levelOf = (id: string): Severity | 'off' | undefined =>
+    levels.findLast(([name]) => namesRule(name, id))?.[1];
+  const findings: Finding[] = [];
+  const suppressed: Judged['suppressed'][number][] = [];
+  for (const found of report.findings) {
+    const severity = levelOf(found.rule) ?? found.severity;
+    if (severity === 'off') continue;
+    const excuse = suppressions.find(
+      ({ rule, subject, pointer }) =>
+        namesRule(rule, found.rule) &&
+        subject === found.subject &&
+        (pointer ?? found.pointer) === found.pointer,
+    );
+    if (excuse) suppressed.push({ ...found, severity, reason: excuse.reason });
+    else findings.push({ ...found, severity });
+  }
+  const failed = new Set(findings.map(({ rule }) => rule));
+  const outcomes = report.outcomes.map((outcome): RuleOutcome => {
+    const { rule, status } = outcome;
+    if (levelOf(rule.id) === 'off') return { rule, status: 'skipped', reason: msg`It is turned off.` };
+    return status === 'failed' && !failed.has(rule.id)
+      ? { rule, status: 'skipped', reason: msg`Its findings are suppressed.` }
+      : outcome;
+  });
+  return {
+    ok: !findings.some(({ severity }) => reaches(severity, failOn)),
+    report: { findings, outcomes },
+    suppressed,
+  };
+}

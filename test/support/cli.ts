@@ -1,0 +1,136 @@
+import { spawn } from 'node:child_process';
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { fileURLToPath } from 'node:url';
+import { onTestFinished } from 'vitest';
+import { scratch } from './scratch.ts';
+
+export const fromRoot = (path) => fileURLToPath(new URL(`../../${path}`, import.meta.url));
+export const MCPTAP = [process.execPath, fromRoot('dist/cli.js')];
+export const DEMO = [...MCPTAP, 'demo', '--serve'];
+
+export const official = (name, ...args) => [
+  process.execPath,
+  fromRoot(`node_modules/@modelcontextprotocol/server-${name}/dist/index.js`),
+  ...args,
+];
+export const testServer = (name, ...args) => [
+  process.execPath,
+  fromRoot(`test/servers/${name}.mjs`),
+  ...args,
+];
+export const quoted = (words) => words.map((word) => `'${word.replaceAll("'", `'\\''`)}'`).join(' ');
+
+/** Polls until `check` gives something truthy. The test's own time-out bounds the wait. */
+export async function until(check) {
+  for (let tries = 0; tries < 4000; tries++) {
+    const value = await check();
+    if (value) return value;
+    await sleep(20);
+  }
+  throw new Error(`Never came true: ${check}`);
+}
+
+/** A zombie counts as gone: whether it is reaped is up to the system's init. */
+export function isRunning(pid) {
+  try {
+    process.kill(pid, 0);
+    return process.platform !== 'linux' || !/\) Z /.test(readFileSync(`/proc/${pid}/stat`, 'utf8'));
+  } catch {
+    return false;
+  }
+}
+
+/** A scratch folder that is also the home, with ways to run the built CLI in it. */
+export function sandbox() {
+  const folder = scratch();
+  const env = { PATH: process.env.PATH, HOME: folder, MCPTAP_HOME: join(folder, 'state') };
+
+  function launch([program, ...args], options = {}) {
+    const child = spawn(program, args, { cwd: options.cwd ?? folder, env: { ...env, ...options.env } });
+    const [out, err] = [[], []];
+    child.stdout.on('data', (chunk) => out.push(chunk));
+    child.stderr.on('data', (chunk) => err.push(chunk));
+    child.stdin.on('error', () => {});
+    const running = {
+      child,
+      get bytes() {
+        return Buffer.concat(out);
+      },
+      get stdout() {
+        return this.bytes.toString();
+      },
+      get stderr() {
+        return Buffer.concat(err).toString();
+      },
+      get json() {
+        return JSON.parse(this.stdout);
+      },
+      /** The complete lines so far, parsed. */
+      get messages() {
+        return this.stdout
+          .split('\n')
+          .slice(0, -1)
+          .map((line) => JSON.parse(line));
+      },
+      send: (...messages) => child.stdin.write(lines(...messages)),
+      end() {
+        child.stdin.end();
+        return running.done;
+      },
+      stop(signal = 'SIGINT') {
+        child.kill(signal);
+        return running.done;
+      },
+      done: new Promise((resolve) =>
+        child.on('close', (code, signal) => resolve(Object.assign(running, { code, signal }))),
+      ),
+    };
+    onTestFinished(() => void child.kill('SIGKILL'));
+    return running;
+  }
+
+  const start = (args, options) => launch([...MCPTAP, ...args], options);
+  return {
+    folder,
+    env,
+    path: (name) => join(folder, name),
+    read: (name) => readFileSync(join(folder, name), 'utf8'),
+    launch,
+    start,
+    run(args, options = {}) {
+      const running = start(args, options);
+      if (options.input !== undefined) running.child.stdin.write(options.input);
+      return running.end();
+    },
+    /** Starts a command that listens, and waits for its URL. */
+    async serve(args, options) {
+      const running = start(args, options);
+      const [, url] = await until(() => {
+        if (running.code !== undefined) throw new Error(running.stderr);
+        return /Listening on (\S+)\n/.exec(running.stderr);
+      });
+      return Object.assign(running, { url });
+    },
+  };
+}
+
+/** Messages as JSON-RPC lines. A string is taken as it is. */
+export function lines(...messages) {
+  return messages
+    .map((each) => `${typeof each === 'string' ? each : JSON.stringify({ jsonrpc: '2.0', ...each })}\n`)
+    .join('');
+}
+
+export const initialize = (capabilities = {}, protocolVersion = '2025-11-25') => ({
+  id: 'init',
+  method: 'initialize',
+  params: { protocolVersion, capabilities, clientInfo: { name: 'test', version: '1' } },
+});
+
+export const toolCall = (id, name, args = {}) => ({
+  id,
+  method: 'tools/call',
+  params: { name, arguments: args },
+});
