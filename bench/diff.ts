@@ -1,10 +1,9 @@
-// npx esbuild bench/diff.ts --bundle --platform=node --format=esm | node --input-type=module - --run
 import type { JsonObject } from '../src/base/json.ts';
 import type { Contract } from '../src/contract/contract.ts';
 import { driftRules, pairContracts } from '../src/contract/drift/rules.ts';
 import { runRules } from '../src/report/report.ts';
 
-export interface DiffMeasurement {
+interface DiffMeasurement {
   readonly tools: number;
   readonly changed: number;
   readonly findings: number;
@@ -65,7 +64,7 @@ function tool(index: number, edit?: Edit): JsonObject {
   };
 }
 
-export async function benchDiff(tools: number): Promise<DiffMeasurement> {
+async function benchDiff(tools: number): Promise<DiffMeasurement> {
   const indexes = Array.from({ length: tools }, (_, index) => index);
   const contract = (items: JsonObject[]): Contract => ({ tools: { items, complete: true } });
   const before = contract(indexes.map((index) => tool(index)));
@@ -81,4 +80,4 @@ export async function benchDiff(tools: number): Promise<DiffMeasurement> {
   };
 }
 
-if (process.argv.includes('--run')) console.table([await benchDiff(1000), await benchDiff(10_000)]);
+console.table([await benchDiff(1000), await benchDiff(10_000)]);

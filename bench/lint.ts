@@ -1,9 +1,8 @@
 // npx esbuild bench/lint.ts --bundle --platform=node --format=esm --outfile=dist/bench/lint.js && node dist/bench/lint.js
-import { pathToFileURL } from 'node:url';
 import type { JsonObject } from '../src/base/json.ts';
 import { lint } from '../src/lint/lint.ts';
 
-export interface LintTiming {
+interface LintTiming {
   readonly tools: number;
   readonly findings: number;
   readonly milliseconds: number;
@@ -58,7 +57,7 @@ If the token has expired, tell the user to sign in again.${poison}`,
   };
 }
 
-export async function benchLint(tools: number): Promise<LintTiming> {
+async function benchLint(tools: number): Promise<LintTiming> {
   const items = Array.from({ length: tools }, (_, index) => sampleTool(index));
   const contract = { server: { name: 'billing' }, tools: { items, complete: true } };
   const start = performance.now();
@@ -66,6 +65,4 @@ export async function benchLint(tools: number): Promise<LintTiming> {
   return { tools, findings: findings.length, milliseconds: Math.round(performance.now() - start) };
 }
 
-if (import.meta.url === pathToFileURL(process.argv[1] ?? '').href && /lint\.m?js$/.test(import.meta.url)) {
-  console.table([await benchLint(1000), await benchLint(10_000)]);
-}
+console.table([await benchLint(1000), await benchLint(10_000)]);

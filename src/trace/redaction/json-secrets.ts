@@ -64,8 +64,8 @@ export function findInJson(text: string, scanText: TextScanner, embedding = 0): 
   for (let token = scanner.next(); token !== 'end'; token = scanner.next()) {
     if (token === '}' || token === ']') {
       const { pairName, pairValue, isArray, count } = level;
-      if (pairName && pairValue && (!isArray || count === 2))
-        report(pairValue, findInNamedValue(pairName, pairValue.value));
+      const isPair = !isArray || (count === 2 && outer.length > 1 && outer.at(-1)?.isArray);
+      if (pairName && pairValue && isPair) report(pairValue, findInNamedValue(pairName, pairValue.value));
       level = outer.pop() ?? level;
       continue;
     }
@@ -132,7 +132,7 @@ function secretNameOf(
   return isDescriptiveName(key) || PAIR_NAME_KEY.test(key) ? undefined : group;
 }
 
-/** Collects `{"name": "API_KEY", "value": …}` in either order, and `["Authorization", …]`. */
+/** Collects `{"name": "API_KEY", "value": …}` in either order, and `[["Authorization", …]]`. */
 function notePair(level: Level, leaf: Leaf): void {
   if (level.zone !== 'data') return;
   const { isArray, count, key } = level;

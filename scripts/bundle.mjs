@@ -1,0 +1,20 @@
+import { build } from 'esbuild';
+
+/** Bundles TypeScript entry points for Node, with whatever they import lazily in chunks of its own. */
+export function bundle(entryPoints, outdir) {
+  return build({
+    entryPoints,
+    outdir,
+    chunkNames: 'chunks/[name]-[hash]',
+    bundle: true,
+    splitting: true,
+    format: 'esm',
+    platform: 'node',
+    target: 'node20.19',
+    // The ES builds come first: some UMD builds load their parts in ways that a bundler cannot follow.
+    mainFields: ['module', 'main'],
+    // Bundled CommonJS packages still call require() for Node's own modules.
+    banner: { js: 'const require = process.getBuiltinModule;' },
+    logLevel: 'warning',
+  });
+}
