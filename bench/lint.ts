@@ -1,4 +1,3 @@
-// npx esbuild bench/lint.ts --bundle --platform=node --format=esm --outfile=dist/bench/lint.js && node dist/bench/lint.js
 import type { JsonObject } from '../src/base/json.ts';
 import { lint } from '../src/lint/lint.ts';
 

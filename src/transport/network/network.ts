@@ -74,7 +74,15 @@ export class Network {
   #request(peer: URL, options: https.RequestOptions): ClientRequest {
     const isSecure = peer.protocol === 'https:';
     const agent = isSecure ? this.#secure : this.#plain;
-    return (isSecure ? https : http).request({ host: hostOf(peer), port: portOf(peer), agent, ...options });
+    const request = (isSecure ? https : http).request({
+      host: hostOf(peer),
+      port: portOf(peer),
+      agent,
+      ...options,
+    });
+    // If the abort comes just as the response ends, Node reports it on a socket that has lost its listeners.
+    if (options.signal) request.once('socket', (socket) => socket.off('error', ignore).on('error', ignore));
+    return request;
   }
 
   #tunnel(proxy: ProxySetting, protocol: string): TunnelAgent {
@@ -85,6 +93,8 @@ export class Network {
     return agent;
   }
 }
+
+function ignore(): void {}
 
 /** Plain requests are handed to an HTTP proxy whole, since most allow tunnels only to port 443. */
 function isForwarded(url: URL, proxy: ProxySetting): boolean {
