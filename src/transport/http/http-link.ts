@@ -13,7 +13,7 @@ import { Exchanger, type HttpOptions } from './exchanger.ts';
 import { VERSION_HEADER } from './header-map.ts';
 import { HttpSession } from './http-session.ts';
 import { readAnswer } from './read-answer.ts';
-import { type Rejection, readRejection, rejectionFailure, rpcErrorIn } from './refusal.ts';
+import { answers, type Rejection, readRejection, rejectionFailure, rpcErrorIn } from './refusal.ts';
 import { SseChannel } from './sse-channel.ts';
 import { ToolHeaders } from './tool-headers.ts';
 
@@ -147,8 +147,8 @@ class HttpLink implements Link {
   ): Promise<void> | undefined {
     if (response && request.method === legacy.opening) this.#session?.adoptVersion(response);
     if (response && request.method === 'tools/list') this.#toolHeaders.learn(response);
-    // HTTP says which request an error without an id is about; the receiver cannot tell.
-    const needsId = response && response.id === undefined && response.error !== undefined;
+    // HTTP says which request an error without its id is about; the receiver cannot tell.
+    const needsId = response?.error !== undefined && idKey(response.id ?? '') !== idKey(request.id);
     return receive(needsId ? responseFrame(request.id, { error: response.error }) : frame, request.id);
   }
 
@@ -179,10 +179,9 @@ class HttpLink implements Link {
         msg`The server seems to have lost the session, but says so with HTTP 400. Clients start a new one only after 404.`,
       );
     }
-    if (!request || error === undefined) throw rejectionFailure(rejection);
     const { frame, response } = rejection;
-    const isAddressed = frame && response?.id !== undefined && idKey(response.id) === idKey(request.id);
-    await delivery.receive(isAddressed ? frame : responseFrame(request.id, { error }), request.id);
+    if (!request || !frame || !response || !answers(rejection, request)) throw rejectionFailure(rejection);
+    await this.#deliver(frame, response, request, delivery);
   }
 
   async #fallBack(rejection: Rejection, handshake: Frame): Promise<void> {

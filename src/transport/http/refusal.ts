@@ -3,7 +3,7 @@ import { Failure } from '../../base/failure.ts';
 import { at, type Json } from '../../base/json.ts';
 import { msg, type Text } from '../../base/text.ts';
 import type { Frame } from '../../protocol/frame.ts';
-import type { Response } from '../../protocol/message.ts';
+import { idKey, type Request, type Response } from '../../protocol/message.ts';
 import { Refusal } from '../link.ts';
 import { shownUrl } from '../network/addresses.ts';
 import type { Inbound } from './exchanger.ts';
@@ -36,6 +36,13 @@ export async function readRejection(inbound: Inbound): Promise<Rejection> {
 export function rpcErrorIn({ inbound: { status }, response }: Rejection): Json | undefined {
   const isError = at(response?.error, 'code') !== undefined;
   return isError && status !== 401 && status !== 403 ? response?.error : undefined;
+}
+
+/** Whether the body is the request's answer, whatever the status says. */
+export function answers(rejection: Rejection, request: Request): boolean {
+  const { response } = rejection;
+  const isItsResult = response?.result !== undefined && idKey(response.id ?? '') === idKey(request.id);
+  return isItsResult || rpcErrorIn(rejection) !== undefined;
 }
 
 export function rejectionFailure({ inbound, body }: Rejection, more: readonly Text[] = []): Failure {
