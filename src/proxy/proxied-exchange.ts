@@ -84,12 +84,13 @@ export class ProxiedExchange {
       if (owed === 0) this.#end();
       else tapped.flush();
       hasForwarded = true;
-      if (!response.write(chunk)) answer.pause();
+      if (owed === 0) response.end(chunk);
+      else if (!response.write(chunk)) answer.pause();
     });
     response.on('drain', () => answer.resume());
     answer.on('end', () => {
       this.#end();
-      response.end();
+      if (!response.writableEnded) response.end();
     });
   }
 

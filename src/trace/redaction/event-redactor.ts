@@ -1,9 +1,11 @@
 import { Frame } from '../../protocol/frame.ts';
-import type { Framed, HeaderMap, HttpStep, Stamp, TraceEvent } from '../event.ts';
+import type { Framed, HttpStep, Stamp, TraceEvent } from '../event.ts';
 import type { Sink } from '../sink.ts';
-import { type Redactor, WITHHELD } from './redactor.ts';
+import { HeaderRedactor } from './header-redactor.ts';
+import type { Redactor } from './redactor.ts';
 import { PEM_BEGIN, PEM_END } from './shapes.ts';
 
+const KEPT_HEADERS = 1000;
 const KEY_MATERIAL = /[A-Za-z0-9+/]{16}[A-Za-z0-9+/=]*|^[A-Za-z0-9+/=]+$/g;
 const KEY_HEADER = /^\s*$|Proc-Type:|DEK-Info:|Version:|Comment:/;
 
@@ -13,7 +15,11 @@ export class EventRedactor {
   /** Streams that are printing a private key, line by line. */
   readonly #insideKey = new Set<string>();
 
-  constructor(redactor: Redactor) {
+  readonly #headers: HeaderRedactor;
+
+  /** With `keptHeaders`, a repeated header is not scanned, and so not reported, again. */
+  constructor(redactor: Redactor, keptHeaders = 0) {
+    this.#headers = new HeaderRedactor(redactor, keptHeaders);
     this.#redactor = redactor;
   }
 
@@ -55,12 +61,12 @@ export class EventRedactor {
       case 'request':
         return {
           ...event,
-          headers: this.#headers(event.headers),
-          url: this.#redactor.text(event.url),
+          headers: this.#headers.headers(event.headers),
+          url: this.#headers.field('url', event.url),
           proxy: this.#text(event.proxy),
         };
       case 'response':
-        return { ...event, headers: this.#headers(event.headers) };
+        return { ...event, headers: this.#headers.headers(event.headers) };
       case 'body':
         return { ...event, text: this.#redactor.text(event.text) };
       case 'sse':
@@ -68,13 +74,6 @@ export class EventRedactor {
       case 'end':
         return event.error === undefined ? event : { ...event, error: this.#text(event.error) };
     }
-  }
-
-  #headers(headers: HeaderMap): HeaderMap {
-    const text = JSON.stringify(headers);
-    const redacted = this.#redactor.text(text);
-    if (redacted === text) return headers;
-    return redacted === WITHHELD ? { withheld: WITHHELD } : JSON.parse(redacted);
   }
 
   #text(text: string | undefined): string | undefined {
@@ -96,6 +95,6 @@ export class EventRedactor {
 
 /** Gives `sink` redacted events only. */
 export function redacting(redactor: Redactor, sink: Sink): Sink {
-  const events = new EventRedactor(redactor);
+  const events = new EventRedactor(redactor, KEPT_HEADERS);
   return { write: (event) => sink.write(events.redact(event)), flush: () => sink.flush?.() };
 }

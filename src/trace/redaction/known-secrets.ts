@@ -4,6 +4,8 @@ import { type Find, ScanLimit } from './find.ts';
 export const SHORTEST_KNOWN = 8;
 /** Characters in one generation. Two are kept, so memory is bounded and only long-unseen secrets are forgotten. */
 const GENERATION_SIZE = 4_000_000;
+/** For so few, the engine's own search is faster than one pass of ours. */
+const MOST_SEARCHED_SINGLY = 16;
 const FILTER_BITS = 22;
 const COMPARISONS_PER_CHARACTER = 32;
 
@@ -16,15 +18,16 @@ interface Known {
 export class KnownSecrets {
   /** Whether some value looks different once it is escaped or encoded, so that a search of raw bytes misses it. */
   hasEscapable = false;
+  /** How many have ever been added. */
+  count = 0;
   readonly #filter = new Uint8Array(2 ** (FILTER_BITS - 3));
   #lengths = new Map<number, number[]>();
   #recent = new Map<string, Known>();
   #older = new Map<string, Known>();
   #size = 0;
 
-  /** Returns whether the secret is new. */
-  add(secret: string, rule: string): boolean {
-    if (secret.length < SHORTEST_KNOWN || this.#recent.has(secret)) return false;
+  add(secret: string, rule: string): void {
+    if (secret.length < SHORTEST_KNOWN || this.#recent.has(secret)) return;
     const earlier = this.#older.get(secret);
     if (this.#size > GENERATION_SIZE) this.#startGeneration();
     // A copy, because a slice would keep its whole frame in memory.
@@ -35,11 +38,18 @@ export class KnownSecrets {
       this.#index(spelling);
     }
     this.hasEscapable ||= /[^ -~]|["\\]/.test(secret);
-    return earlier === undefined;
+    if (!earlier) this.count++;
   }
 
   ruleOf(secret: string): string | undefined {
     return this.#lookUp(secret)?.rule;
+  }
+
+  isIn(text: string): boolean {
+    if (this.#recent.size + this.#older.size > MOST_SEARCHED_SINGLY) return this.find(text).length > 0;
+    for (const spelling of this.#recent.keys()) if (text.includes(spelling)) return true;
+    for (const spelling of this.#older.keys()) if (text.includes(spelling)) return true;
+    return false;
   }
 
   find(text: string): Find[] {

@@ -49,6 +49,10 @@ export class Redactor {
     this.#options = options;
   }
 
+  get secretsLearnt(): number {
+    return this.#known.count;
+  }
+
   learn(secret: string, rule = 'named'): void {
     this.#known.add(secret, findShapes(secret).find((find) => find.secret === secret)?.rule ?? rule);
   }
@@ -100,6 +104,12 @@ export class Redactor {
     }
   }
 
+  /** A value that its name may give away, such as a header's. */
+  field(name: string, value: string): string {
+    const redacted = this.text(JSON.stringify({ [name]: value }));
+    return redacted === WITHHELD ? WITHHELD : String(Object.values(JSON.parse(redacted))[0]);
+  }
+
   /** A command line, in which a flag may name the word after it. */
   words(words: readonly string[]): string[] {
     const redacted = this.text(JSON.stringify(words));
@@ -109,7 +119,7 @@ export class Redactor {
   /** Nearly all frames end here, at the cost of a few searches and no decoding. */
   #mayHoldSecret(raw: string): boolean {
     if (NAME_HINT.test(raw) || SHAPE_HINT.test(raw) || DISGUISE.test(raw) || this.#isCustomised) return true;
-    return (this.#known.hasEscapable && raw.includes('\\')) || this.#known.find(raw).length > 0;
+    return (this.#known.hasEscapable && raw.includes('\\')) || this.#known.isIn(raw);
   }
 
   #redact(text: string, isJson: boolean): string {
@@ -117,7 +127,9 @@ export class Redactor {
     const scan = (): Find[] => this.#scan(text, isJson);
     let finds = outsidePlaceholders(scan(), text);
     // A secret may be echoed earlier in the frame than the name that gives it away.
-    if (this.#learnAll(finds)) finds = outsidePlaceholders(scan(), text);
+    const learnt = this.secretsLearnt;
+    this.#learnAll(finds);
+    if (learnt !== this.secretsLearnt) finds = outsidePlaceholders(scan(), text);
     let result = '';
     let copied = 0;
     for (const { start, end, secret, rule } of finds) {
@@ -160,13 +172,11 @@ export class Redactor {
     if (this.#scanText(narrow, 'data').slice(0, 100).some(isHidden)) throw new ScanLimit();
   }
 
-  #learnAll(finds: readonly Find[]): boolean {
-    let hasLearnt = false;
+  #learnAll(finds: readonly Find[]): void {
     for (const { secret, rule, implies } of finds) {
-      hasLearnt = this.#known.add(secret, rule) || hasLearnt;
-      if (implies) hasLearnt = this.#known.add(implies, rule) || hasLearnt;
+      this.#known.add(secret, rule);
+      if (implies) this.#known.add(implies, rule);
     }
-    return hasLearnt;
   }
 }
 

@@ -2,7 +2,7 @@ import { type Find, findAt } from './find.ts';
 
 interface Shape {
   readonly rule: string;
-  /** A cheap pattern for how every match starts. */
+  /** How every match starts. It must end in a character that `SHAPE_HINT` looks for. */
   readonly start: string;
   readonly rest: string;
   /** The start is short or common, so it counts only at the beginning of a word. */
@@ -37,7 +37,7 @@ const SHAPES: readonly Shape[] = [
   },
   { rule: 'discord', start: 'discord\\.com/api/webhooks/', rest: `\\d{5,25}/${atLeast(30, URL_SAFE)}` },
   { rule: 'aws', start: 'A[KS]IA', rest: '[A-Z0-9]{16}(?![A-Za-z0-9])', needsEdge: true },
-  { rule: 'google', start: 'AIza', rest: `${URL_SAFE}{30,45}(?![\\w+/-])`, needsEdge: true },
+  { rule: 'google', start: 'AIz', rest: `a${URL_SAFE}{30,45}(?![\\w+/-])`, needsEdge: true },
   { rule: 'google', start: '(?:ya29\\.|GOCSPX-)', rest: atLeast(20, '[\\w.-]') },
   { rule: 'npm', start: 'npm_', rest: atLeast(30, ALNUM) },
   { rule: 'pypi', start: 'pypi-', rest: `Ag${atLeast(30, URL_SAFE)}` },
@@ -71,7 +71,9 @@ const SHAPES: readonly Shape[] = [
   },
 ];
 
-export const SHAPE_HINT = new RegExp([...SHAPES.map((shape) => shape.start), 'PRIVATE KEY'].join('|'));
+const STARTS = [...SHAPES.map((shape) => shape.start), 'PRIVATE KEY'];
+/** Every start ends in one of a few rare characters, and looking back from those is several times faster. */
+export const SHAPE_HINT = new RegExp(`[_./AJTYz-](?<=${STARTS.join('|')})`);
 
 const ANY_SHAPE = new RegExp(
   SHAPES.map(({ start, rest, needsEdge }) => `(${needsEdge ? EDGE : ''}${start}${rest})`).join('|'),
