@@ -13,8 +13,6 @@ import { findInText } from './text-secrets.ts';
 /** Stands for text that could not be scanned. */
 export const WITHHELD = '[withheld: could not be scanned for secrets]';
 
-/** Spellings in which a search of the raw bytes would miss a hint: needless escapes, and UTF-16. */
-const DISGUISE = /\\u00[2-7]|\\\/|\0/;
 /** A word such as "postgres" may be a password, but in a schema or a tool's name it is just the word. */
 const PLAIN_WORD = /^[A-Za-z_]{1,12}$/;
 
@@ -118,7 +116,7 @@ export class Redactor {
 
   /** Nearly all frames end here, at the cost of a few searches and no decoding. */
   #mayHoldSecret(raw: string): boolean {
-    if (NAME_HINT.test(raw) || SHAPE_HINT.test(raw) || DISGUISE.test(raw) || this.#isCustomised) return true;
+    if (NAME_HINT.test(raw) || SHAPE_HINT.test(raw) || isDisguised(raw) || this.#isCustomised) return true;
     return (this.#known.hasEscapable && raw.includes('\\')) || this.#known.isIn(raw);
   }
 
@@ -178,6 +176,11 @@ export class Redactor {
       if (implies) this.#known.add(implies, rule);
     }
   }
+}
+
+/** Spellings in which a search of the raw bytes would miss a hint: needless escapes, and UTF-16. */
+function isDisguised(raw: string): boolean {
+  return (raw.includes('\\u00') && /\\u00[2-7]/.test(raw)) || raw.includes('\\/') || raw.includes('\0');
 }
 
 /** Sorted, widest first. Leaving placeholders alone makes redacting twice the same as once. */
