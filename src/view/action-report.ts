@@ -1,0 +1,65 @@
+import { exitCodeOf, type Outcome } from '../action/outcome.ts';
+import { fitting } from './formats/fitting.ts';
+import { codeBlock } from './formats/markdown-text.ts';
+import { inertLine } from './formats/plain-text.ts';
+
+/** GitHub takes 1 MiB in a summary and 65,536 characters in a comment, which also needs its marker. */
+export const SUMMARY_BYTES = 1_000_000;
+export const COMMENT_BYTES = 63_000;
+
+const CUT_SHORT = '_The rest did not fit. The job summary has it._';
+const CLOSE_DETAILS = '</details>';
+
+/** All gates as one Markdown document of at most `bytes`. Each keeps its heading and its worst findings. */
+export function actionReport(outcomes: readonly Outcome[], bytes: number): string {
+  const head = [
+    `# mcptap: ${exitCodeOf(outcomes) === 0 ? 'passed' : 'failed'}\n`,
+    '| Gate | Result | Exit code |',
+    '|---|---|---|',
+    ...outcomes.map((outcome) => `| ${outcome.name} | ${resultOf(outcome)} | ${outcome.code} |`),
+  ].join('\n');
+  const sections = outcomes.map((outcome) => ({ text: sectionOf(outcome) }));
+  let left = bytes - Buffer.byteLength(head);
+  // Shortest first, so that the room which one does not need goes to the others.
+  for (const [index, section] of sections.toSorted((a, b) => a.text.length - b.text.length).entries()) {
+    section.text = cutToFit(section.text, left / (sections.length - index) - 2);
+    left -= Buffer.byteLength(section.text) + 2;
+  }
+  return [head, ...sections.map(({ text }) => text)].join('\n\n');
+}
+
+/** Workflow commands for an outcome. `folder` leads from the repository's root to where the gate ran. */
+export function annotationsOf(outcome: Outcome, folder: string): string {
+  if ('explanation' in outcome) return annotation('error', outcome.name, outcome.explanation);
+  const prefix = folder && `${folder.replace(/[%\r\n:,]/g, encodeURIComponent)}/`;
+  return outcome.annotations.trimEnd().replace(/^::\w+ file=/gm, (start) => start + prefix);
+}
+
+export function annotation(level: 'error' | 'warning', name: string, lines: readonly string[]): string {
+  const message = lines.map((line) => inertLine(line).replaceAll('%', '%25')).join('%0A');
+  return `::${level} title=mcptap ${name}::${message}`;
+}
+
+/** A line from another program. The runner obeys one that starts with `::`, even after spaces. */
+export function echoedLine(line: string): string {
+  return `| ${inertLine(line)}`;
+}
+
+function resultOf(outcome: Outcome): string {
+  if ('explanation' in outcome) return 'could not run';
+  return outcome.code === 0 ? 'passed' : 'failed';
+}
+
+function sectionOf(outcome: Outcome): string {
+  if ('markdown' in outcome) return outcome.markdown.trimEnd();
+  return `## mcptap ${outcome.name}: could not run\n\n${codeBlock(outcome.explanation.join('\n'), 'text')}`;
+}
+
+/** Code is quoted line by line, so an empty line never stands inside a fence. */
+function cutToFit(markdown: string, bytes: number): string {
+  if (Buffer.byteLength(markdown) <= bytes) return markdown;
+  const room = bytes - CUT_SHORT.length - CLOSE_DETAILS.length - 4;
+  const blocks = fitting(markdown.split('\n\n'), room, (block) => block);
+  const isOpen = blocks.findLast((block) => /^<\/?details>/.test(block))?.startsWith('<details>');
+  return [...blocks, ...(isOpen ? [CLOSE_DETAILS] : []), CUT_SHORT].join('\n\n');
+}
