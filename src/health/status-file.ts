@@ -1,0 +1,43 @@
+import { statSync } from 'node:fs';
+import { Failure } from '../base/failure.ts';
+import { readTextFile, unreadable, writeTextFile } from '../base/files.ts';
+import { at, type JsonObject, objectsIn } from '../base/json.ts';
+import { tryParseJson } from '../base/json-parse.ts';
+import { writeJson } from '../base/json-write.ts';
+import { msg } from '../base/text.ts';
+import type { HealthRecord } from './record.ts';
+
+const FORMAT = 'mcptap-health';
+
+export function statusOf(records: readonly HealthRecord[], now: Date): JsonObject {
+  return {
+    format: FORMAT,
+    version: 1,
+    ok: records.every(({ isUp }) => isUp),
+    updatedAt: now.toISOString(),
+    servers: records.map((record) => record.toJson()),
+  };
+}
+
+export function writeStatus(path: string, status: JsonObject): Promise<void> {
+  return writeTextFile(path, `${writeJson(status, { indent: 2 })}\n`);
+}
+
+/** The servers' entries from an earlier run. A file that holds something else is refused, since it would be replaced. */
+export function savedServers(path: string): JsonObject[] {
+  const text = isFile(path) ? readTextFile(path) : '';
+  const saved = tryParseJson(text);
+  if (at(saved, 'format') === FORMAT) return objectsIn(at(saved, 'servers'));
+  if (/^\s*(?:\{\s*\}\s*)?$/.test(text)) return [];
+  throw new Failure('input', msg`${path} is not a status file of mcptap health, so it was left alone.`, {
+    hint: msg`Choose another path, or remove the file.`,
+  });
+}
+
+function isFile(path: string): boolean {
+  try {
+    return statSync(path, { throwIfNoEntry: false })?.isFile() === true;
+  } catch (error) {
+    throw unreadable(path, error);
+  }
+}
