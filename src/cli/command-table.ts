@@ -63,6 +63,16 @@ export const COMMANDS: readonly CommandEntry[] = [
     summary: msg`Look for poisoned text, and for schemas that clients refuse`,
     load: () => import('./commands/lint.ts'),
   },
+  {
+    name: 'triage',
+    summary: msg`Say what went wrong in a recording, and how to fix it`,
+    load: () => import('./commands/triage.ts'),
+  },
+  {
+    name: 'health',
+    summary: msg`Check that servers are up, once or at intervals`,
+    load: () => import('./commands/health.ts'),
+  },
   { name: 'rules', summary: msg`List and explain the rules`, load: () => import('./commands/rules.ts') },
   {
     name: 'login',

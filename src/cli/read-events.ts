@@ -1,3 +1,4 @@
+import { Failure } from '../base/failure.ts';
 import { msg } from '../base/text.ts';
 import type { TraceEvent } from '../trace/event.ts';
 import { type BadLine, readRecording } from '../trace/recording/reader.ts';
@@ -25,6 +26,17 @@ export class BadLines {
     else if (count === MOST_NAMED + 1)
       note(msg`${this.#path}: more lines are not valid, and are skipped without notice.`);
   };
+}
+
+export function newestRecording({ state, note }: Context): string {
+  const [newest] = state.recordings();
+  if (!newest) {
+    throw new Failure('input', msg`There is no recording in ${state.path} yet.`, {
+      hint: msg`Name a file, or make a recording with mcptap watch.`,
+    });
+  }
+  note(msg`Reading the newest recording, ${newest.path}`);
+  return newest.path;
 }
 
 export function readEvents(

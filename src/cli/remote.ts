@@ -8,6 +8,7 @@ import { dialHttp } from '../transport/http/http-link.ts';
 import type { Dial } from '../transport/link.ts';
 import { Network } from '../transport/network/network.ts';
 import type { Context } from './context.ts';
+import type { Dialling } from './dial.ts';
 import { personAtTerminal } from './person.ts';
 import { type RemoteServer, requiredVariable, resolveServer } from './resolve-server.ts';
 import {
@@ -48,8 +49,10 @@ export function dialRemote(
   { url, headers }: RemoteServer,
   tap: Tap,
   mayAsk: boolean,
+  { note = context.note, afterwards }: Dialling = {},
 ): Dial {
   const options = oauthOptions(context, url);
+  afterwards?.(() => options.network.close());
   const person = mayAsk && context.isInteractive ? personAtTerminal(context) : undefined;
   const stored = oauthCredentials({ ...options, person });
   const credentials: Credentials = {
@@ -64,7 +67,7 @@ export function dialRemote(
     headers,
     credentials: hasOwn ? undefined : credentials,
     tap,
-    note: context.note,
+    note,
   });
 }
 

@@ -73,11 +73,17 @@ export interface Examination {
 /** Checks the user's policy, runs `examine`, prints the verdict and gives its exit code. */
 export async function giveVerdict(context: Context, examine: () => Promise<Examination>): Promise<number> {
   const { verdict, listsRules } = await reachVerdict(context, examine);
-  const format = context.wantsJson
-    ? 'json'
-    : context.get(markdownFlag)
-      ? 'markdown'
-      : context.get(formatFlag);
+  return printVerdict(context, verdict, listsRules);
+}
+
+export function formatOf(context: Context): 'text' | keyof typeof FORMATS {
+  if (context.wantsJson) return 'json';
+  return context.get(markdownFlag) ? 'markdown' : context.get(formatFlag);
+}
+
+/** Prints a verdict in the chosen format, and gives its exit code. */
+export function printVerdict(context: Context, verdict: Verdict, listsRules: boolean): number {
+  const format = formatOf(context);
   if (format === 'text') context.out.printAll(verdictLines(context.out, verdict, { listsRules }));
   else context.out.stream.write(FORMATS[format](verdict));
   return verdict.ok ? SUCCESS : NEGATIVE;

@@ -10,7 +10,7 @@ import { Tap } from '../trace/tap.ts';
 import { LiveView } from '../view/live-view.ts';
 import { answering } from './answer-flags.ts';
 import type { Context } from './context.ts';
-import { dialServer } from './dial.ts';
+import { type Dialling, dialServer } from './dial.ts';
 import { oneOf, optional, positiveNumber, toggle, withDefault } from './flag.ts';
 import type { Server } from './resolve-server.ts';
 import { quietServerFlag, SERVER_FLAGS } from './server-flags.ts';
@@ -47,6 +47,7 @@ export interface ClientSetup extends Pick<ClientOptions, 'onNotification' | 'era
   readonly isUnattended?: boolean;
   /** Keeps the server's stderr and the client's notes back, as on a second connection to the same server. */
   readonly isQuiet?: boolean;
+  readonly dialling?: Dialling;
 }
 
 /** Connects to a server, does the work, and leaves nothing running. */
@@ -73,7 +74,7 @@ export async function withClient<T>(
   const { capabilities, answer } = answering(context, setup.asksPerson === true);
   const client = await Client.connect({
     signal: context.interruption,
-    dial: await dialServer(context, server, tap, { mayAsk: !setup.isUnattended }),
+    dial: await dialServer(context, server, tap, { ...setup.dialling, mayAsk: !setup.isUnattended }),
     identity: {
       info: CLIENT_INFO,
       capabilities: { ...capabilities, extensions: { [TASKS_EXTENSION]: {} }, ...setup.capabilities },

@@ -58,6 +58,7 @@ export class StdioProxy {
         code,
         signal,
         by: this.#endedBy ?? 'server',
+        hadToBeStopped: server.hadToBeStopped,
         error: error ? errorMessage(error) : undefined,
       });
       if (error) throw startFailure(launch, error);

@@ -61,6 +61,8 @@ export interface Closed {
   readonly signal?: string | undefined;
   /** Who ended the conversation first. */
   readonly by?: Side | undefined;
+  /** The server ran on after its input had closed, until it was sent a signal. */
+  readonly hadToBeStopped?: true | undefined;
   /** Why the server could not be started. */
   readonly error?: string | undefined;
 }

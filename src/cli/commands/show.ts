@@ -1,4 +1,3 @@
-import { Failure } from '../../base/failure.ts';
 import { msg } from '../../base/text.ts';
 import { targetOf } from '../../protocol/message.ts';
 import { isUnanswered } from '../../trace/pairing.ts';
@@ -7,6 +6,7 @@ import type { Command } from '../command.ts';
 import { type Context, jsonFlag } from '../context.ts';
 import { SUCCESS } from '../exit-codes.ts';
 import { anyText, optional, repeatable, toggle, wholeNumber } from '../flag.ts';
+import { newestRecording } from '../read-events.ts';
 import { Showing } from '../showing.ts';
 import { fullFlag, noRedactFlag } from '../view-flags.ts';
 
@@ -63,17 +63,6 @@ export const command: Command = {
     return SUCCESS;
   },
 };
-
-function newestRecording({ state, note }: Context): string {
-  const [newest] = state.recordings();
-  if (!newest) {
-    throw new Failure('input', msg`There is no recording in ${state.path} yet.`, {
-      hint: msg`Name a file, or make a recording with mcptap watch.`,
-    });
-  }
-  note(msg`Reading the newest recording, ${newest.path}`);
-  return newest.path;
-}
 
 function filterOf(context: Context): (step: Step) => boolean {
   const [methods, tools, onlyErrors] = [

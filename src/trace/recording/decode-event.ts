@@ -70,6 +70,7 @@ function decodeBody(fields: JsonObject, line: string): EventBody | undefined {
         code: asNumber(fields.code),
         signal: asString(fields.signal),
         by: asSide(fields.by),
+        hadToBeStopped: fields.hadToBeStopped === true || undefined,
         error: asString(fields.error),
       };
     case 'gap':

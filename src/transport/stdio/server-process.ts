@@ -9,6 +9,8 @@ import { ProcessGroup } from './process-group.ts';
 const TERM_GRACE_MS = 1000;
 /** How long silent pipes may stay open after the server's exit, held by something that it started. */
 const STRAGGLER_MS = 200;
+/** A client that signals sooner than this after closing the input gave the server no chance to exit. */
+const WIND_DOWN_MS = 900;
 
 export interface Exit {
   readonly code?: number | undefined;
@@ -26,7 +28,10 @@ export class ServerProcess {
   readonly exited: Promise<Exit>;
   /** Resolves when, beyond that, its output has been read and its group is empty. */
   readonly ended: Promise<Exit>;
+  /** It ran on after its input had closed, until it was sent a signal. */
+  hadToBeStopped: true | undefined;
   #group: ProcessGroup | undefined;
+  #inputClosedAt = Number.POSITIVE_INFINITY;
 
   constructor({ command: [program = '', ...args], env, cwd }: Launch, system: System) {
     let child: ChildProcess | undefined;
@@ -40,6 +45,9 @@ export class ServerProcess {
     this.stderr = child?.stderr ?? new PassThrough();
     // A server that stops reading shows as its exit or its silence, not as an error of ours.
     for (const stream of [this.stdin, this.stdout, this.stderr]) stream.on('error', () => {});
+    this.stdin.once('finish', () => {
+      this.#inputClosedAt = performance.now();
+    });
     if (child?.pid !== undefined) this.#group = new ProcessGroup(child.pid, system);
     const closings = [this.stdout, this.stderr].map(
       (stream) => new Promise((resolve) => stream.once('close', resolve)),
@@ -48,6 +56,8 @@ export class ServerProcess {
   }
 
   signal(signal: NodeJS.Signals): void {
+    if (signal === 'SIGTERM' && performance.now() - this.#inputClosedAt > WIND_DOWN_MS)
+      this.hadToBeStopped = true;
     this.#group?.signal(signal);
   }
 

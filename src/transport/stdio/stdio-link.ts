@@ -101,7 +101,15 @@ class StdioLink implements Link {
     this.#stdout.end();
     this.#stderr.end();
     const by = this.#isClosing ? 'client' : 'server';
-    this.#tapped.emit({ kind: 'close', code, signal, by, error: error ? errorMessage(error) : undefined });
+    const { hadToBeStopped } = this.#server;
+    this.#tapped.emit({
+      kind: 'close',
+      code,
+      signal,
+      by,
+      hadToBeStopped,
+      error: error ? errorMessage(error) : undefined,
+    });
     if (this.#isClosing) return;
     if (error) {
       peer.lost(startFailure(this.#launch, error));
