@@ -1,32 +1,70 @@
-import { dirname, resolve } from 'node:path';
-import { closestNames } from '../base/closest.ts';
 import { Failure } from '../base/failure.ts';
-import { splitWords } from '../base/shell-words.ts';
 import { msg } from '../base/text.ts';
+import type { Entry } from '../configs/entries/entry.ts';
+import { type Inspection, inspect } from '../configs/entries/inspect.ts';
+import { maskWords } from '../configs/entries/masking.ts';
+import { secretsOf } from '../configs/entries/secrets.ts';
+import { type Issue, isBlocking } from '../configs/issue.ts';
+import { entryNamed, machineOf } from './configured.ts';
+import { requireTrust } from './consent.ts';
 import type { Context } from './context.ts';
-import { expandVariables, localServer, remoteServer, type Server } from './resolve-server.ts';
+import { localServer, remoteServer, type Server } from './resolve-server.ts';
+import { bearerEnvFlag, envFlag, headerFlag } from './server-flags.ts';
 
 /** The server that `@name` stands for. Flags add to what its entry says. */
 export async function namedServer(context: Context, name: string): Promise<Server> {
-  const { config, host } = context;
-  const entries = new Map(Object.entries(config?.fields.servers ?? {}));
-  const entry = entries.get(name);
-  if (!config || !entry) {
-    const [closest] = closestNames(name, [...entries.keys()]);
-    throw new Failure('usage', msg`There is no server named @${name}.`, {
-      hint: closest
-        ? msg`Did you mean @${closest}?`
-        : msg`Name it under "servers" in mcptap.json, or give its command or URL.`,
-    });
+  const inspection = inspectEntry(context, await entryNamed(context, name));
+  const { entry, issues } = inspection;
+  const [obstacle, ...more] = obstaclesOf(inspection);
+  if (obstacle) {
+    throw new Failure(
+      'usage',
+      msg`@${name} cannot be used, so nothing was started or sent. ${obstacle.message}`,
+      {
+        details: [...more.map(({ message }) => message), msg`file: ${entry.file.path}`],
+        hint: obstacle.hint,
+      },
+    );
   }
-  const expand = (text: string): string => expandVariables(context, text);
-  const expandAll = (values: Record<string, string> = {}): Record<string, string> =>
-    Object.fromEntries(Object.entries(values).map(([key, value]) => [key, expand(value)]));
-  const { command = '', args, url } = entry;
-  if (url !== undefined) return remoteServer(context, expand(url), expandAll(entry.headers));
-  const words = args ? [command, ...args] : splitWords(command, host.platform);
-  return localServer(context, words.map(expand), {
-    env: expandAll(entry.env),
-    cwd: resolve(dirname(config.path), expand(entry.cwd ?? '.')),
+  const server = await trustedServer(context, inspection);
+  if (entry.whyOff) context.note(msg`${entry.client.name} does not start @${name}. ${entry.whyOff}`);
+  for (const { kind, message } of issues)
+    if (kind === 'unexpanded-variable' || kind === 'unsupported') context.note(msg`@${name}: ${message}`);
+  return server;
+}
+
+/** `--env` also supplies the entry's variables. What a flag replaces can have no issue. */
+export function inspectEntry(context: Context, entry: Entry): Inspection {
+  const machine = machineOf(context);
+  const given = context.get(envFlag);
+  const inspection = inspect(entry, { ...machine, env: { ...machine.env, ...Object.fromEntries(given) } });
+  const replaced = [
+    ...given.map(([name]) => `env.${name}`),
+    ...context.get(headerFlag).map(([name]) => `headers.${name.trim()}`),
+    ...(context.has(bearerEnvFlag) ? ['headers.authorization'] : []),
+  ].map((field) => field.toLowerCase());
+  for (const secret of secretsOf(inspection)) context.redactor.learn(secret);
+  return {
+    ...inspection,
+    issues: inspection.issues.filter(({ field = '' }) => !replaced.includes(field.toLowerCase())),
+  };
+}
+
+/** What keeps mcptap itself from trying. A program that is missing is better explained by the attempt. */
+export function obstaclesOf({ issues, url }: Inspection): Issue[] {
+  return issues.filter(isBlocking).filter(({ kind, field }) => {
+    // A placeholder is never sent as a credential, but a local server gets what its client would give it.
+    if (kind === 'unexpanded-variable') return url !== undefined;
+    return kind !== 'missing-file' && field !== 'type';
   });
+}
+
+export async function trustedServer(context: Context, inspection: Inspection): Promise<Server> {
+  await requireTrust(context, inspection);
+  const { entry, words, env, cwd, url, headers } = inspection;
+  if (url !== undefined) return remoteServer(context, url, headers);
+  const { projectVariable } = entry.client;
+  const provided = projectVariable ? { [projectVariable]: entry.root } : {};
+  const { launch } = localServer(context, words, { env: { ...provided, ...env }, cwd: cwd ?? entry.root });
+  return { kind: 'stdio', launch: { ...launch, shownCommand: context.redactor.words(maskWords(words)) } };
 }

@@ -1,0 +1,36 @@
+import { Failure } from '../base/failure.ts';
+import { english, mapValues, type Text } from '../base/text.ts';
+import type { Start } from '../preflight/investigate.ts';
+import { legacy } from '../protocol/era.ts';
+import type { Context } from './context.ts';
+import type { Server } from './resolve-server.ts';
+import { timeoutFlag, withClient } from './with-client.ts';
+
+/** Connects as most clients do, quietly, and leaves again. */
+export async function tryServer(
+  context: Context,
+  server: Server,
+  patienceMs = Number.POSITIVE_INFINITY,
+): Promise<Start> {
+  const timeoutMs = Math.min(Math.ceil(patienceMs / 1000), context.get(timeoutFlag)) * 1000;
+  const setup = { preferredEra: legacy, isQuiet: true, isUnattended: true, timeoutMs };
+  const began = performance.now();
+  try {
+    return await withClient(context, server, setup, async () => ({ ms: performance.now() - began }));
+  } catch (error) {
+    if (!(error instanceof Failure) || error.kind === 'interrupted') throw error;
+    return { ms: performance.now() - began, failure: error };
+  }
+}
+
+/** A failure with `scrub` applied to whatever a server may have said in it. */
+export function scrubbed(
+  { text, details }: Failure,
+  scrub: (text: string) => string,
+): { message: Text; lines: Text[] } {
+  const isOurs = (line: Text): boolean => /^(?:command|folder|PATH): /.test(english(line));
+  return {
+    message: mapValues(text, scrub),
+    lines: details.map((line) => (isOurs(line) ? line : mapValues(line, scrub))),
+  };
+}

@@ -1,0 +1,49 @@
+import type { Format } from '../clients/client-spec.ts';
+import type { KeyPath } from '../files/config-file.ts';
+import { withoutLoneCr } from '../files/saved-text.ts';
+import { scanMembers } from './scan-members.ts';
+
+export interface Span {
+  readonly start: number;
+  readonly end: number;
+}
+
+/** Where a key and its value stand in a file's text. */
+export interface Member {
+  /** With the steps before it, in a dotted TOML key. */
+  readonly key: Span;
+  readonly value: Span;
+  /** Between braces, where commas separate members; elsewhere lines do. */
+  readonly isInBraces: boolean;
+  /** When the value is a list that is written out there. */
+  readonly items: readonly Span[] | undefined;
+}
+
+export async function findMember(text: string, format: Format, path: KeyPath): Promise<Member | undefined> {
+  const lines = withoutLoneCr(text);
+  return format === 'yaml' ? findInYaml(lines, path) : scanMembers(lines, format).get(JSON.stringify(path));
+}
+
+async function findInYaml(text: string, path: KeyPath): Promise<Member | undefined> {
+  const { isMap, isNode, isScalar, isSeq, parseDocument } = (await import('yaml')).default;
+  const spanOf = (node: unknown): Span => {
+    const [start = 0, end = 0] = (isNode(node) && node.range) || [];
+    // A block takes in the line end after it.
+    return { start, end: start + text.slice(start, end).trimEnd().length };
+  };
+  let parent: unknown = parseDocument(text, { uniqueKeys: false, logLevel: 'silent' }).contents;
+  let member: Member | undefined;
+  for (const step of path) {
+    if (isSeq(parent)) {
+      parent = parent.items[Number(step)];
+      continue;
+    }
+    if (!isMap(parent)) return undefined;
+    const pair = parent.items.findLast(({ key }) => isScalar(key) && (key.source ?? key.value) === step);
+    if (!pair) return undefined;
+    const items = isSeq(pair.value) ? pair.value.items.map(spanOf) : undefined;
+    member = { key: spanOf(pair.key), value: spanOf(pair.value), isInBraces: parent.flow === true, items };
+    parent = pair.value;
+  }
+  return member;
+}

@@ -1,0 +1,74 @@
+export type Scope = 'system' | 'user' | 'local' | 'project';
+export type Format = 'json' | 'json5' | 'yaml' | 'toml';
+
+/** A way to write a variable, named after its spelling. */
+export type Syntax =
+  | 'braces'
+  | 'upper-braces'
+  | 'bare'
+  | 'percent'
+  | 'env'
+  | 'editor'
+  | 'input'
+  | 'file'
+  | 'secrets'
+  | 'opencode'
+  | 'tilde';
+
+export interface Place {
+  /**
+   * Starts with `~`, `.` (the project), `$VARIABLE`, `APP` (the platform's folder for settings), `XDG` or `/`.
+   * `*` matches within a name. Of alternatives separated by ` | `, the first whose variable is set counts.
+   */
+  readonly path: string;
+  /** The dotted key of the servers, where it is not the client's usual one. `{project}` is the project's path. */
+  readonly key?: string;
+  /** The servers may also stand at the top of the file. */
+  readonly isKeyOptional?: boolean;
+  readonly scope?: Scope;
+  readonly on?: readonly NodeJS.Platform[];
+  /** Known from users' reports only, not from the client's makers. */
+  readonly isReported?: boolean;
+  /** While this file exists, the client reads no other. */
+  readonly isExclusive?: boolean;
+}
+
+/** A setting outside an entry that turns it off. */
+export interface Switch {
+  /** As in `Place`. */
+  readonly path: string;
+  readonly key: string;
+  /** A list of the names that are off, a list of the only ones that are on, or `{name: {enabled}}`. */
+  readonly holds: 'denied' | 'allowed' | 'states';
+  readonly onlyScope?: Scope;
+}
+
+export interface ClientSpec {
+  readonly id: string;
+  readonly name: string;
+  readonly places: readonly Place[];
+  /** The dotted key of the servers; `mcpServers` when absent. */
+  readonly key?: string;
+  /** For files whose ending does not tell. */
+  readonly format?: Format;
+  /** What its JSON may hold; unknown when absent. */
+  readonly allows?: readonly ('comments' | 'trailing-commas')[];
+  readonly followsIncludes?: boolean;
+  /** Of two entries with one name, the one in the earlier place hides the other. */
+  readonly firstWins?: boolean;
+  readonly switches?: readonly Switch[];
+  /** Unknown when absent. */
+  readonly variables?: readonly Syntax[];
+  /** What a URL without a type means; `http` when absent. */
+  readonly untypedUrl?: 'sse' | 'error';
+  readonly refuses?: readonly ('http' | 'sse')[];
+  readonly takesCwd?: boolean;
+  /** A desktop app never sees the shell's PATH, an editor usually recovers it, and a terminal program has it. */
+  readonly runsIn: 'desktop' | 'editor' | 'terminal';
+  /** Which of its own variables it hands to a server; the SDKs' short list when absent. */
+  readonly inherits?: 'all' | 'all-but-secrets' | 'path' | 'sdk-and-locale';
+  readonly appendsPath?: boolean;
+  /** The variable in which it tells a server the project's folder. */
+  readonly projectVariable?: string;
+  readonly startSeconds?: number;
+}

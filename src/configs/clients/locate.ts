@@ -1,0 +1,83 @@
+import { existsSync, readdirSync } from 'node:fs';
+import { dirname, join, resolve } from 'node:path';
+import { type Machine, variableOf, withHome } from '../machine.ts';
+import type { Place, Scope } from './client-spec.ts';
+
+export interface Located {
+  readonly path: string;
+  readonly scope: Scope;
+  /** The project that the file's entries are for. */
+  readonly root: string;
+}
+
+/** The files that exist at a place. */
+export function locate(place: Place, machine: Machine): Located[] {
+  // The other Unix systems keep their files where Linux does.
+  const platform = ['darwin', 'win32'].includes(machine.platform) ? machine.platform : 'linux';
+  if (place.on && !place.on.includes(platform)) return [];
+  for (const alternative of place.path.split(' | ')) {
+    const [first = '', ...rest] = alternative.split('/');
+    const scope = place.scope ?? (first === '.' ? 'project' : first === '' ? 'system' : 'user');
+    const folder = folderOf(first, machine);
+    if (folder === undefined) continue;
+    const roots = first === '.' || place.key?.includes('{project}') ? projectFolders(machine) : [machine.cwd];
+    return roots.flatMap((root) =>
+      existing(first === '.' ? root : folder, rest).map((path) => ({ path, scope, root })),
+    );
+  }
+  return [];
+}
+
+function folderOf(name: string, machine: Machine): string | undefined {
+  const { home, platform, cwd, systemRoot } = machine;
+  const variable = (key: string): string | undefined => {
+    const value = variableOf(machine, key);
+    return value ? resolve(cwd, withHome(value, home)) : undefined;
+  };
+  const xdg = variable('XDG_CONFIG_HOME') ?? join(home, '.config');
+  switch (name) {
+    case '':
+      return systemRoot ?? '/';
+    case '.':
+      return cwd;
+    case '~':
+      return home;
+    case 'XDG':
+      return xdg;
+    case 'APP':
+      if (platform === 'win32') return variable('APPDATA') ?? join(home, 'AppData', 'Roaming');
+      return platform === 'darwin' ? join(home, 'Library', 'Application Support') : xdg;
+    case '$LOCALAPPDATA':
+      return variable('LOCALAPPDATA') ?? join(home, 'AppData', 'Local');
+    default:
+      return variable(name.slice(1));
+  }
+}
+
+/** The working directory and, inside a repository, the folders up to its root. */
+function projectFolders({ cwd, home }: Machine): string[] {
+  const folders: string[] = [];
+  for (let folder = cwd; folder !== home && !folders.includes(folder); folder = dirname(folder)) {
+    folders.push(folder);
+    if (existsSync(join(folder, '.git'))) return folders;
+  }
+  return [cwd];
+}
+
+function existing(folder: string, [name, ...rest]: readonly string[]): string[] {
+  if (name === undefined) return existsSync(folder) ? [folder] : [];
+  const [before = '', after] = name.split('*');
+  const names =
+    after === undefined
+      ? [name]
+      : namesIn(folder).filter((each) => each.startsWith(before) && each.endsWith(after));
+  return names.flatMap((each) => existing(join(folder, each), rest));
+}
+
+function namesIn(folder: string): string[] {
+  try {
+    return readdirSync(folder).sort();
+  } catch {
+    return [];
+  }
+}

@@ -1,0 +1,30 @@
+import { msg } from '../../base/text.ts';
+import type { ClientSpec } from '../clients/client-spec.ts';
+import type { Issue } from '../issue.ts';
+import type { ConfigFile } from './config-file.ts';
+
+/** What mcptap reads in a file, though its client may not. */
+export function fileIssues({ encoding, mark, liberties }: ConfigFile, { name, allows }: ClientSpec): Issue[] {
+  const issues: Issue[] = [];
+  const hint = msg`Save the file as UTF-8 without a BOM.`;
+  if (encoding !== 'utf-8') {
+    const saved = encoding === 'latin1' ? msg`a legacy code page` : msg`UTF-16`;
+    const message = msg`The file is saved in ${saved}, but clients read UTF-8.`;
+    issues.push({ kind: mark.length > 0 ? 'bom' : 'file-syntax', severity: 'warning', message, hint });
+  } else if (mark.length > 0) {
+    const message = msg`The file starts with a byte order mark (BOM), for which some clients reject it and drop its servers.`;
+    issues.push({ kind: 'bom', severity: 'warning', message, hint });
+  }
+  for (const liberty of liberties.filter((each) => !allows?.includes(each))) {
+    const what = liberty === 'comments' ? msg`comments` : msg`trailing commas`;
+    issues.push({
+      kind: 'file-syntax',
+      severity: 'warning',
+      message: allows
+        ? msg`The file has ${what}, which ${name} does not accept.`
+        : msg`The file has ${what}, which ${name} is not known to accept.`,
+      hint: msg`Remove them, so that it is plain JSON.`,
+    });
+  }
+  return issues;
+}

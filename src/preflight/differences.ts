@@ -1,0 +1,41 @@
+import { pathOf, type Setting, withPath } from './setting.ts';
+
+/** One thing that the shell gives a server and a client does not. */
+export interface Difference {
+  readonly kind: 'variable' | 'path' | 'cwd';
+  /** The variable's name, or the folder. */
+  readonly name: string;
+}
+
+export function differences(shell: Setting, client: Setting, platform: NodeJS.Platform): Difference[] {
+  const [shellPath, clientPath] = [pathOf(shell, platform), pathOf(client, platform)];
+  // A folder that both have may still matter by coming earlier.
+  const folders = shellPath.join() === [...new Set(clientPath)].join() ? [] : shellPath;
+  const names = Object.keys(shell.env).filter(
+    (name) => !/^path$/i.test(name) && shell.env[name] !== client.env[name],
+  );
+  return [
+    ...(shell.cwd === client.cwd ? [] : [{ kind: 'cwd', name: shell.cwd } as const]),
+    ...folders.map((name) => ({ kind: 'path', name }) as const),
+    ...names.sort().map((name) => ({ kind: 'variable', name }) as const),
+  ];
+}
+
+export function namesOf(chosen: readonly Difference[], kind: Difference['kind']): string[] {
+  return chosen.filter((each) => each.kind === kind).map(({ name }) => name);
+}
+
+/** The client's setting with some of the shell's in it. */
+export function blend(
+  shell: Setting,
+  client: Setting,
+  chosen: readonly Difference[],
+  platform: NodeJS.Platform,
+): Setting {
+  const variables = Object.fromEntries(namesOf(chosen, 'variable').map((name) => [name, shell.env[name]]));
+  const folders = pathOf(shell, platform).filter((folder) => namesOf(chosen, 'path').includes(folder));
+  const setting = { env: { ...client.env, ...variables }, cwd: namesOf(chosen, 'cwd')[0] ?? client.cwd };
+  return folders.length > 0
+    ? withPath(setting, [...folders, ...pathOf(client, platform)], platform)
+    : setting;
+}
