@@ -1,0 +1,128 @@
+import { mkdirSync } from 'node:fs';
+import { relative } from 'node:path';
+import { expect, test } from 'vitest';
+import { english } from '../../src/base/text.ts';
+import { CLIENTS } from '../../src/configs/clients/clients.ts';
+import { maskWords } from '../../src/configs/entries/masking.ts';
+import { CURSOR, DESKTOP, machineWith, SAMPLE, sampleMachine, secret, servers } from './support.ts';
+
+const ONE = servers({ one: { command: 'node' } });
+const messages = ({ issues }) => issues.map(({ message }) => english(message)).join('\n');
+
+test('finds the 66 servers of 19 clients, and no decoy', async () => {
+  const box = sampleMachine();
+  const { entries, problems } = await box.scan();
+  const found = entries.map(({ client, name, definition, file }) => ({ client: client.id, name, transport: definition.transport, file: relative(box.folder, file.path) }));
+  const byName = (a, b) => a.name.localeCompare(b.name);
+  expect(found.sort(byName)).toEqual(SAMPLE.expected.toSorted(byName));
+  expect([found.length, CLIENTS.length, problems]).toEqual([66, 19, []]);
+  expect(entries.filter(({ name, whyOff }) => name.endsWith('-off') !== Boolean(whyOff))).toEqual([]);
+});
+
+test("fills in each client's own variables", async () => {
+  const box = sampleMachine();
+  const names = 'REPOS_TOKEN SHEETS_KEY GREP_KEY HOME_TOKEN SQLITE_KEY TICKETS_TOKEN TICKETS_ORG SHOP_API_KEY';
+  const { named } = await box.scan({ env: Object.fromEntries(names.split(' ').map((name) => [name, name.toLowerCase()])) });
+  expect(named['cursor-repos']).toMatchObject({ words: ['node', `${box.home}/mcp/repos/index.js`], env: { REPOS_TOKEN: 'repos_token' } });
+  expect(named['gemini-sheets']).toMatchObject({ cwd: `${box.cwd}/tools`, env: { SHEETS_KEY: 'sheets_key', SHEETS_LOCALE: 'en' } });
+  expect(named['opencode-local'].env).toEqual({ GREP_KEY: 'grep_key' });
+  expect(named['opencode-remote-off'].headers).toEqual({ Authorization: `Bearer ${secret('0023')}` });
+  expect(named.openclaw_home.env).toEqual({ HOME_TOKEN: 'home_token', POLL_SECONDS: '0.5', VERBOSE: 'true' });
+  expect(named['Continue SQLite'].env).toEqual({ SQLITE_KEY: 'sqlite_key' });
+  expect(named['codex-tickets'].headers).toMatchObject({ Authorization: 'Bearer tickets_token', 'X-Org': 'tickets_org' });
+  expect(named['cc-project-api'].url).toBe('https://api.example.invalid/mcp');
+  expect(named['vscode-workspace-dev'].env).toMatchObject({ TOOLS_REGION: 'eu-west-1', TOOLS_LABEL: 'shop # staging' });
+  expect(named['vscode-user-search'].words[1]).toBe(`${box.home}/mcp/search/index.js`);
+  expect(messages(named['vscode-user-search'])).toContain('search-key, which only the client can supply');
+  expect(named['desktop-unexpanded'].availability).toBe('blocked');
+  expect(messages(named['desktop-unexpanded'])).toMatch(/starts with ~.*NOTES_TOKEN.*HOME/s);
+});
+
+test.each([
+  ['darwin', 'home/Library/Application Support/Claude/claude_desktop_config.json', {}],
+  ['darwin', 'system/Library/Application Support/GeminiCli/settings.json', {}],
+  ['win32', 'home/AppData/Roaming/Claude/claude_desktop_config.json', {}],
+  ['win32', 'roaming/devin/mcp_config.json', { AppData: 'roaming' }],
+  ['win32', 'home/AppData/Local/Packages/Claude_x1/LocalCache/Roaming/Claude/claude_desktop_config.json', {}],
+  ['win32', 'programs/ClaudeCode/managed-mcp.json', { PROGRAMFILES: 'programs' }],
+  ['linux', 'xdg/Claude/claude_desktop_config.json', { XDG_CONFIG_HOME: 'xdg' }],
+  ['linux', 'moved/.claude.json', { CLAUDE_CONFIG_DIR: 'moved' }],
+  ['linux', 'moved/.gemini/settings.json', { GEMINI_CLI_HOME: 'moved' }],
+])('on %s reads %s', async (platform, path, folders) => {
+  const box = machineWith({ [path]: ONE });
+  const env = Object.fromEntries(Object.entries(folders).map(([name, folder]) => [name, box.path(folder)]));
+  const { entries } = await box.scan({ platform, env });
+  expect(entries.map(({ file }) => file.path)).toEqual([box.path(path)]);
+});
+
+test.each([
+  ['UTF-16 LE', Buffer.from(`\ufeff${ONE}`, 'utf16le')],
+  ['UTF-16 BE', Buffer.from(`\ufeff${ONE}`, 'utf16le').swap16()],
+  ['a code page', Buffer.from(ONE.replace('{', '{"by": "René",'), 'latin1')],
+  ['comments', `// mine\r${ONE}`],
+])('reads a file saved with %s, and warns', async (_, content) => {
+  const { named } = await machineWith({ [CURSOR]: content }).scan();
+  expect(named.one).toMatchObject({ availability: 'ready', issues: [{ severity: 'warning' }] });
+});
+
+test('a broken file is reported by its line, unquoted, and hides nothing else', async () => {
+  const box = machineWith({
+    [DESKTOP]: ONE,
+    [CURSOR]: `{\n"mcpServers": {"a": {"env": {"K": ${secret(1)}}}}}`,
+    'home/.codex/config.toml': `[mcp_servers.a]\n\nkey = ${secret(2)}`,
+    'home/.continue/config.yaml': `a: 1\nb: 2\nc: 3\nd: ${secret(3)}: x`,
+    'home/.openclaw/openclaw.json': `{\n\n\n\nkey: ${secret(4)}}`,
+    'home/.lmstudio/mcp.json': '',
+    'project/.vscode/mcp.json': ONE,
+    'project/.roo/mcp.json': '['.repeat(100_000),
+  });
+  mkdirSync(box.path('project/.mcp.json'));
+  const { entries, problems } = await box.scan();
+  const said = problems.map(({ message }) => english(message)).join('\n');
+  expect(entries.map(({ name }) => name)).toEqual(['one']);
+  for (const part of ['mcp.json:2:', 'config.toml:3:', 'config.yaml:4:', 'openclaw.json:5:', 'not a regular file', 'nested too deeply', 'the client reads servers'])
+    expect(said).toContain(part);
+  expect(said).not.toContain('fake');
+});
+
+test('a malformed entry is blocked, and its neighbours are not', async () => {
+  const { named } = await machineWith({
+    'home/.claude.json': servers({ empty: {}, args: { command: 'node', args: 'a b' }, untyped: { url: 'https://a.invalid' }, gone: { command: 'no-such-program' }, fine: { command: 'node' } }),
+  }).scan();
+  expect(Object.values(named).map(({ availability }) => availability)).toEqual(['blocked', 'blocked', 'blocked', 'blocked', 'ready']);
+});
+
+test('follows includes, a repository up to its root, and the order in which entries win', async () => {
+  const box = machineWith({
+    'home/.openclaw/openclaw.json': "{ mcp: { $include: ['./more.json5', './openclaw.json'] } }",
+    'home/.openclaw/more.json5': "{ servers: { included: { command: 'node' } } }",
+    'home/.claude.json': ONE,
+    'project/.mcp.json': ONE,
+    'project/.github/mcp.json': '{"bare": {"command": "node"}, "note": {"text": "no server"}}',
+    'project/.git/HEAD': '',
+    'project/src/index.js': '',
+  });
+  const { entries, problems } = await box.scan({ cwd: box.path('project/src') });
+  expect(entries.map(({ name, scope, whyOff }) => [name, scope, Boolean(whyOff)])).toEqual([
+    ['one', 'project', false],
+    ['one', 'user', true],
+    ['included', 'user', false],
+    ['bare', 'project', false],
+  ]);
+  expect(english(problems[0].message)).toContain('circle');
+});
+
+test.each([
+  [['--token', 'zq1'], ['--token', '***']],
+  [['--api-key=zq1', '--port=80'], ['--api-key=***', '--port=80']],
+  [['-e', 'ANY=zq1', '-p', 'zq1'], ['-e', 'ANY=***', '-p', '***']],
+  [['--header', 'X-Org: zq1'], ['--header', 'X-Org: ***']],
+  [['redis://:z@q/1@db/0?x=zq1'], ['redis://***@db/0?x=***']],
+  [['https://a.invalid/s/zq1zq1zq1/mcp'], ['https://a.invalid/s/***/mcp']],
+  [['Server=db;Password=zq1;'], ['Server=db;Password=***;']],
+  [['{"apiKey":"zq1"}'], ['{"apiKey":"***"}']],
+  [['run --token zq1 --fast'], ['run --token *** --fast']],
+  [['-y', '@scope/server@1.2.3', '/data/2024'], ['-y', '@scope/server@1.2.3', '/data/2024']],
+])('masks %j', (words, shown) => {
+  expect(maskWords(['run', ...words]).slice(1)).toEqual(shown);
+});
