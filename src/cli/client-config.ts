@@ -9,7 +9,7 @@ import { nameOf, takesValue } from './flag.ts';
 import { listenFlag } from './listen-flags.ts';
 import { printConfigFlag, routeFlag } from './proxy-flags.ts';
 import type { Server } from './resolve-server.ts';
-import { bearerEnvFlag, cwdFlag } from './server-flags.ts';
+import { bearerEnvFlag, cwdFlag, yesFlag } from './server-flags.ts';
 
 /** A client's config entry for this very command line. Clients start servers in any folder, with a short PATH. */
 export function clientConfig(context: Context, server: Server | undefined): JsonObject {
@@ -29,7 +29,7 @@ export function clientConfig(context: Context, server: Server | undefined): Json
     };
   }
   const flags = context.arguments.given
-    .filter(({ flag }) => flag !== printConfigFlag && flag !== cwdFlag && flag !== configFlag)
+    .filter(({ flag }) => ![printConfigFlag, cwdFlag, configFlag, yesFlag].some((each) => each === flag))
     .flatMap(({ flag, text }) => [
       nameOf(flag),
       ...(takesValue(flag) ? [flag.spec.endsWith('<file>') ? resolve(host.cwd, text) : text] : []),
@@ -67,7 +67,7 @@ function absoluteCommand(launch: Launch): string[] {
   ];
 }
 
-function localName({ command: [program = '', ...args] }: Launch): string {
+export function localName({ command: [program = '', ...args] }: Launch): string {
   const isRunner = /^(?:node|npx|bunx?|deno|uvx?|python[\d.]*|tsx)(?:\.\w+)?$/.test(basename(program));
   const word = (isRunner && args.find((each) => !each.startsWith('-') && each !== 'run')) || program;
   return (

@@ -63,6 +63,26 @@ export const COMMANDS: readonly CommandEntry[] = [
     summary: msg`Look for poisoned text, and for schemas that clients refuse`,
     load: () => import('./commands/lint.ts'),
   },
+  {
+    name: 'preflight',
+    summary: msg`Find out why a server starts in your shell but not in a client`,
+    load: () => import('./commands/preflight.ts'),
+  },
+  {
+    name: 'discover',
+    summary: msg`List the servers that your clients are configured with`,
+    load: () => import('./commands/discover.ts'),
+  },
+  {
+    name: 'attach',
+    summary: msg`Put the tap in front of a server, in its client's config`,
+    load: () => import('./commands/attach.ts'),
+  },
+  {
+    name: 'detach',
+    summary: msg`Take the tap out of a client's config`,
+    load: () => import('./commands/detach.ts'),
+  },
   { name: 'rules', summary: msg`List and explain the rules`, load: () => import('./commands/rules.ts') },
   {
     name: 'login',

@@ -9,6 +9,8 @@ export interface Command {
   readonly examples: readonly string[];
   /** An unquoted word where SERVER belongs begins the server's command line. */
   readonly takesBareCommand?: boolean;
+  /** It runs although mcptap.json is broken, and reports `context.configFailure` itself. */
+  readonly survivesBadConfig?: boolean;
   /** Resolves to the exit code. */
   run(context: Context): Promise<number>;
 }

@@ -32,6 +32,7 @@ export class Context {
   /** Knows every secret that this run has met. All that mcptap says passes through it. */
   redactor: Redactor;
   config: ProjectConfig | undefined;
+  configFailure: { readonly path: string; readonly message: Text } | undefined;
   name = '';
   arguments: Arguments = { words: [], trailing: undefined, given: [], wantsHelp: false };
   wantsJson: boolean;
@@ -59,7 +60,12 @@ export class Context {
       parsed.given.some(({ flag, text }) => nameOf(flag) === '--format' && text === 'json');
     const configPath = this.get(configFlag) ?? (existsSync(DEFAULT_CONFIG) ? DEFAULT_CONFIG : undefined);
     if (configPath !== undefined) {
-      this.config = new (await import('../configs/project-config.ts')).ProjectConfig(configPath);
+      try {
+        this.config = new (await import('../configs/project-config.ts')).ProjectConfig(configPath);
+      } catch (error) {
+        if (!command.survivesBadConfig || !(error instanceof Failure)) throw error;
+        this.configFailure = { path: configPath, message: error.text };
+      }
       this.redactor = this.newRedactor();
     }
     this.redactor.learnFrom(this.host.env);

@@ -1,6 +1,7 @@
 import { msg, type Text } from '../base/text.ts';
 import { driftRules } from '../contract/drift/rules.ts';
 import { portabilityRules, safetyRules } from '../lint/lint.ts';
+import { preflightRules } from '../preflight/rules.ts';
 import type { RuleInfo } from '../report/rule.ts';
 import { verifyRules } from '../verify/rules.ts';
 
@@ -18,6 +19,7 @@ export const RULE_SETS: readonly RuleSet[] = [
   { name: 'verify', command: 'verify', title: msg`Changes in a server's answers`, rules: verifyRules },
   { name: 'safety', command: 'lint', title: msg`Poisoned text`, rules: safetyRules },
   { name: 'portability', command: 'lint', title: msg`What some clients refuse`, rules: portabilityRules },
+  { name: 'preflight', command: 'preflight', title: msg`Starting under a client`, rules: preflightRules },
 ];
 
 export const ALL_RULES: readonly RuleInfo[] = RULE_SETS.flatMap(({ rules }) => rules);

@@ -12,8 +12,8 @@ import type { Host } from './host.ts';
 /** Runs one command line to its exit code. It never rejects. */
 export async function runCli(argv: readonly string[], host: Host): Promise<number> {
   const screen = new Screen(host.stdout, host.env);
-  const [name, ...rest] = argv[0] === 'help' && argv[1] ? [argv[1], '--help'] : argv;
-  if (name === undefined || ['help', '--help', '-h'].includes(name)) screen.print(mainHelp(screen));
+  const [name = 'discover', ...rest] = argv[0] === 'help' && argv[1] ? [argv[1], '--help'] : argv;
+  if (['help', '--help', '-h'].includes(name)) screen.print(mainHelp(screen));
   else if (['--version', '-V'].includes(name)) screen.print(VERSION);
   else {
     const { Context, configFlag } = await import('./context.ts');

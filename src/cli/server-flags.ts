@@ -8,6 +8,7 @@ export const envFlag = repeatable(
 );
 export const cwdFlag = optional('--cwd <folder>', msg`start the server in this folder`, anyText);
 export const quietServerFlag = toggle('--quiet-server', msg`hide the server's stderr`);
+export const yesFlag = toggle('-y, --yes', msg`agree without being asked, as to running a project's @name`);
 
 export const headerFlag = repeatable(
   '-H, --header <name:value>',
@@ -49,7 +50,7 @@ export const callbackPortFlag = optional(
 export const noBrowserFlag = toggle('--no-browser', msg`only print the login page's address`);
 
 /** How to reach a SERVER. */
-export const SERVER_FLAGS = [envFlag, cwdFlag, quietServerFlag, headerFlag, bearerEnvFlag, caFlag];
+export const SERVER_FLAGS = [envFlag, cwdFlag, quietServerFlag, headerFlag, bearerEnvFlag, caFlag, yesFlag];
 export const LOGIN_FLAGS = [
   clientIdFlag,
   clientSecretEnvFlag,

@@ -47,6 +47,8 @@ export interface ClientSetup extends Pick<ClientOptions, 'onNotification' | 'era
   readonly isUnattended?: boolean;
   /** Keeps the server's stderr and the client's notes back, as on a second connection to the same server. */
   readonly isQuiet?: boolean;
+  /** Replaces --timeout. */
+  readonly timeoutMs?: number;
 }
 
 /** Connects to a server, does the work, and leaves nothing running. */
@@ -81,7 +83,7 @@ export async function withClient<T>(
     version: setup.version ?? context.get(versionFlag),
     era: setup.era,
     preferredEra: setup.preferredEra,
-    timeoutMs: context.get(timeoutFlag) * 1000,
+    timeoutMs: setup.timeoutMs ?? context.get(timeoutFlag) * 1000,
     timers: context.timers,
     answer: setup.answer ?? answer,
     onNotification: setup.onNotification,

@@ -85,7 +85,10 @@ async function inStyleOf(
         text: (await import('smol-toml')).stringify({ mcp_servers: { [name]: standard } }).trim(),
       };
     case 'continue':
-      return { fields: standard, text: (await import('yaml')).default.stringify([{ name, ...standard }]).trim() };
+      return {
+        fields: standard,
+        text: (await import('yaml')).default.stringify([{ name, ...standard }]).trim(),
+      };
     case 'goose': {
       const fields = { name, type: 'stdio', enabled: true, cmd: command, args, envs: env };
       return { fields, text: (await import('yaml')).default.stringify({ [name]: fields }).trim() };

@@ -6,7 +6,11 @@ import { initialize, MCPTAP } from '../support/cli.ts';
 import { CURSOR, DESKTOP, machineWith, picky, sampleMachine, servers } from './support.ts';
 
 const TAP = ['C:\\Program Files\\node.exe', '/opt/mcptap/dist/cli.js', 'watch', '--'];
-const [CODEX, GOOSE, CONTINUE] = ['home/.codex/config.toml', 'home/.config/goose/config.yaml', 'home/.continue/config.yaml'];
+const [CODEX, GOOSE, CONTINUE] = [
+  'home/.codex/config.toml',
+  'home/.config/goose/config.yaml',
+  'home/.continue/config.yaml',
+];
 
 /** Attaches, checks that the entry means what it did, and detaches, which must give the same bytes. */
 async function roundTrip(box, name) {
@@ -47,7 +51,10 @@ test.each([
   [GOOSE, 'common: &common [p, 3.10]\nextensions:\n  a:\n    cmd: x\n    args: *common\n'],
   [GOOSE, 'common: &common {args: [p]}\nextensions:\n  a:\n    <<: *common\n    cmd: x\n'],
   [CONTINUE, `mcpServers:\r\n- command: \${{ secrets.BIN }}/x\r\n  name: a\r\n`],
-  [CONTINUE, 'mcpServers:\n  - name: a\n    command: x\n    args:\n      # first\n      - "p" # why\n      - 007'],
+  [
+    CONTINUE,
+    'mcpServers:\n  - name: a\n    command: x\n    args:\n      # first\n      - "p" # why\n      - 007',
+  ],
 ])('%s comes back byte for byte: %j', (path, text) => roundTrip(machineWith({ [path]: text }), 'a'));
 
 test('the attached entry runs the server and records; twice is once; detach restores all', async () => {
@@ -75,31 +82,53 @@ test('the attached entry runs the server and records; twice is once; detach rest
   for (const step of ['attach other', 'detach app', 'detach other', 'detach other'])
     expect((await box.run([...step.split(' '), '--yes'])).code).toBe(0);
   expect(box.read(CURSOR)).toBe(text);
-  expect([lstatSync(box.path(CURSOR)).isSymbolicLink(), statSync(box.path(CURSOR)).mode & 0o777]).toEqual([true, 0o640]);
+  expect([lstatSync(box.path(CURSOR)).isSymbolicLink(), statSync(box.path(CURSOR)).mode & 0o777]).toEqual([
+    true,
+    0o640,
+  ]);
 });
 
 test('detach keeps the edits made since, also when the client has rewritten the file', async () => {
   const box = machineWith({ [DESKTOP]: servers({ a: { command: 'x', args: ['1'] }, b: { command: 'y' } }) });
   for (const name of ['a', 'b']) await box.run(['attach', name, '--yes']);
   const { a, b } = JSON.parse(box.read(DESKTOP)).mcpServers;
-  box.write(DESKTOP, servers({ a: { ...a, args: [...a.args, '2'] }, b: { args: b.args, command: b.command }, c: { command: 'z' } }));
+  box.write(
+    DESKTOP,
+    servers({
+      a: { ...a, args: [...a.args, '2'] },
+      b: { args: b.args, command: b.command },
+      c: { command: 'z' },
+    }),
+  );
   for (const name of ['a', 'b']) await box.run(['detach', name, '--yes']);
-  expect(box.read(DESKTOP)).toBe(servers({ a: { command: 'x', args: ['1', '2'] }, b: { command: 'y' }, c: { command: 'z' } }));
+  expect(box.read(DESKTOP)).toBe(
+    servers({ a: { command: 'x', args: ['1', '2'] }, b: { command: 'y' }, c: { command: 'z' } }),
+  );
 });
 
 test('attach renews a tap that has moved', async () => {
-  const box = machineWith({ [CURSOR]: servers({ a: { command: '/gone/node', args: [...TAP.slice(1), 'node'] } }) });
+  const box = machineWith({
+    [CURSOR]: servers({ a: { command: '/gone/node', args: [...TAP.slice(1), 'node'] } }),
+  });
   expect((await box.scan()).named.a.availability).toBe('blocked');
   await box.run(['attach', 'a', '--yes']);
-  expect((await box.scan()).named.a.entry.definition).toMatchObject({ tap: [...MCPTAP, 'watch', '--'], words: ['node'] });
+  expect((await box.scan()).named.a.entry.definition).toMatchObject({
+    tap: [...MCPTAP, 'watch', '--'],
+    words: ['node'],
+  });
 });
 
 test('nothing is written for a remote server, a shared anchor or a file that changed meanwhile', async () => {
   const yaml = 'extensions:\n  a: {cmd: x, args: &shared [p]}\n  b: {cmd: y, args: *shared}\n';
-  const box = machineWith({ [GOOSE]: yaml, [CURSOR]: servers({ far: { url: 'https://a.invalid' }, near: picky() }) });
+  const box = machineWith({
+    [GOOSE]: yaml,
+    [CURSOR]: servers({ far: { url: 'https://a.invalid' }, near: picky() }),
+  });
   for (const name of ['a', 'far']) expect((await box.run(['attach', name, '--yes'])).code).toBe(2);
   expect(box.read(GOOSE)).toBe(yaml);
   const { entry } = (await box.scan()).named.near;
   box.write(CURSOR, '{}');
-  await expect(saveConfig(entry.file, await withTap(entry, entry.file, TAP))).rejects.toThrow('changed meanwhile');
+  await expect(saveConfig(entry.file, await withTap(entry, entry.file, TAP))).rejects.toThrow(
+    'changed meanwhile',
+  );
 });

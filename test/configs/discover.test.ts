@@ -20,7 +20,9 @@ async function listener() {
 
 test('plain mcptap lists the servers and next steps, and no form holds a secret', async () => {
   const box = sampleMachine();
-  const [text, json, one] = await Promise.all([[], ['discover', '--json'], ['discover', '--json', '--client', 'zed']].map((args) => box.run(args)));
+  const [text, json, one] = await Promise.all(
+    [[], ['discover', '--json'], ['discover', '--json', '--client', 'zed']].map((args) => box.run(args)),
+  );
   expect(text.stdout).toMatch(/community-reported.*66 servers.*Next steps.*mcptap demo/s);
   expect(json.json.servers).toHaveLength(66);
   expect(json.json.servers.find(({ name }) => name === 'cursor-repos')).toMatchObject({
@@ -36,7 +38,10 @@ test('plain mcptap lists the servers and next steps, and no form holds a secret'
 });
 
 test('a broken mcptap.json hides nothing, and a name cannot control the terminal', async () => {
-  const box = machineWith({ 'project/mcptap.json': '{\n"servers": ]', [CURSOR]: servers({ 'a\x1b[2J': picky() }) });
+  const box = machineWith({
+    'project/mcptap.json': '{\n"servers": ]',
+    [CURSOR]: servers({ 'a\x1b[2J': picky() }),
+  });
   const { stdout, code } = await box.run(['discover']);
   expect([code, stdout.includes('\x1b')]).toEqual([0, false]);
   expect(stdout).toMatch(/a\\u001b.*mcptap\.json:2/s);
@@ -46,13 +51,36 @@ test('only --probe starts anything, and never what is blocked, disabled, untrust
   const box = machineWith();
   const { url, requests } = await listener();
   const marking = (name) => picky(`pids:${box.path(name)}`);
-  box.write(CURSOR, servers({ good: marking('good'), dies: picky('fail'), off: { ...marking('off'), disabled: true }, unset: { ...marking('unset'), env: { A: `\${env:UNSET}` } } }));
-  box.write('project/.mcp.json', servers({ cloned: marking('cloned'), helped: { type: 'http', url, headersHelper: `touch ${box.path('helper')}` } }));
-  const started = () => ['good', 'off', 'unset', 'cloned', 'helper'].filter((name) => existsSync(box.path(name)));
-  const states = ({ json }) => Object.fromEntries(json.servers.map(({ name, availability }) => [name, availability]));
+  box.write(
+    CURSOR,
+    servers({
+      good: marking('good'),
+      dies: picky('fail'),
+      off: { ...marking('off'), disabled: true },
+      unset: { ...marking('unset'), env: { A: `\${env:UNSET}` } },
+    }),
+  );
+  box.write(
+    'project/.mcp.json',
+    servers({
+      cloned: marking('cloned'),
+      helped: { type: 'http', url, headersHelper: `touch ${box.path('helper')}` },
+    }),
+  );
+  const started = () =>
+    ['good', 'off', 'unset', 'cloned', 'helper'].filter((name) => existsSync(box.path(name)));
+  const states = ({ json }) =>
+    Object.fromEntries(json.servers.map(({ name, availability }) => [name, availability]));
   await box.run(['discover']);
   expect(started()).toEqual([]);
-  expect(states(await box.run(['discover', '--probe', '--json']))).toEqual({ good: 'verified', dies: 'blocked', off: 'disabled', unset: 'blocked', cloned: 'ready', helped: 'ready' });
+  expect(states(await box.run(['discover', '--probe', '--json']))).toEqual({
+    good: 'verified',
+    dies: 'blocked',
+    off: 'disabled',
+    unset: 'blocked',
+    cloned: 'ready',
+    helped: 'ready',
+  });
   expect([started(), requests]).toEqual([['good'], []]);
   expect((await box.run(['discover', '--use', 'cloned'])).code).toBe(2);
   expect(states(await box.run(['discover', '--probe', '--json', '--yes'])).cloned).toBe('verified');
@@ -63,7 +91,10 @@ test('only --probe starts anything, and never what is blocked, disabled, untrust
 test("@name brings the entry's env, cwd and headers", async () => {
   const { url, requests } = await listener();
   const box = machineWith({
-    'home/.gemini/settings.json': servers({ local: { ...picky(), cwd: '..', env: { A: '$SOURCE', B: 'entry' } }, remote: { url, headers: { 'X-Org': '$SOURCE' } } }),
+    'home/.gemini/settings.json': servers({
+      local: { ...picky(), cwd: '..', env: { A: '$SOURCE', B: 'entry' } },
+      remote: { url, headers: { 'X-Org': '$SOURCE' } },
+    }),
   });
   const call = await box.run(['call', '@local', 'echo', '--json', '--env', 'B=flag'], { SOURCE: 'shell' });
   expect(given(call)).toMatchObject({ cwd: box.folder, env: { A: 'shell', B: 'flag' } });
@@ -72,7 +103,10 @@ test("@name brings the entry's env, cwd and headers", async () => {
 });
 
 test('an ambiguous name lists choices that work, and an unknown one suggests a name', async () => {
-  const box = machineWith({ [CURSOR]: servers({ files: picky('a') }), [DESKTOP]: servers({ files: picky('b') }) });
+  const box = machineWith({
+    [CURSOR]: servers({ files: picky('a') }),
+    [DESKTOP]: servers({ files: picky('b') }),
+  });
   const { code, stderr } = await box.run(['ls', '@files']);
   expect(code).toBe(2);
   expect(stderr).toMatch(/@claude-desktop:files.*@cursor:files/s);
@@ -85,7 +119,8 @@ test.each([
   ['project/.cursor/mcp.json', 'mcpServers'],
 ])('an entry of %s needs a yes at first, and after each change', async (path, key) => {
   const box = machineWith();
-  const save = (env) => box.write(path, JSON.stringify({ [key]: { app: { ...picky(`pids:${box.path('pids')}`), env } } }));
+  const save = (env) =>
+    box.write(path, JSON.stringify({ [key]: { app: { ...picky(`pids:${box.path('pids')}`), env } } }));
   save({ TOKEN: secret(1) });
   const refused = await box.run(['ls', '@app'], {}, 'y\n');
   expect([refused.code, existsSync(box.path('pids'))]).toEqual([2, false]);
@@ -100,7 +135,10 @@ test.each([
 });
 
 test('a changed env file asks again, and a proxy takes no answer from the wire', async () => {
-  const box = machineWith({ 'project/.cursor/mcp.json': servers({ app: { ...picky(), envFile: '.env' } }), 'project/.env': 'A=1' });
+  const box = machineWith({
+    'project/.cursor/mcp.json': servers({ app: { ...picky(), envFile: '.env' } }),
+    'project/.env': 'A=1',
+  });
   expect((await box.run(['watch', '@app', '--yes'], {}, lines(initialize()))).messages[0].id).toBe('init');
   expect((await box.run(['watch', '@app', '--print-config', '--yes'])).stdout).not.toContain('--yes');
   box.write('project/.env', 'A=2');
@@ -122,7 +160,9 @@ test('L11: a config with a BOM is read, warned of and left alone', async () => {
   const text = `\ufeff${servers({ app: picky() })}`;
   const box = machineWith({ [DESKTOP]: text });
   expect((await box.run(['discover', '--probe'])).stdout).toMatch(/BOM.*verified/s);
-  expect((await box.run(['preflight', '@app', '--json'])).json.findings).toMatchObject([{ rule: 'preflight.bom' }]);
+  expect((await box.run(['preflight', '@app', '--json'])).json.findings).toMatchObject([
+    { rule: 'preflight.bom' },
+  ]);
   expect(box.read(DESKTOP)).toBe(text);
 });
 
@@ -130,9 +170,21 @@ test('L34: no output holds a value from env, arguments or a URL', async () => {
   const [long, short] = [['fake', '123'].join('-'), ['zq', '7'].join('')];
   const entry = picky(`db://u:${short}@host/x`, '--token', short, 'say:API_TOKEN', 'say:DB_PASS', 'fail');
   const box = machineWith({
-    [CURSOR]: servers({ app: { ...entry, env: { API_TOKEN: long, DB_PASS: short } }, far: { url: `http://127.0.0.1:1/mcp?k=${short}` } }),
+    [CURSOR]: servers({
+      app: { ...entry, env: { API_TOKEN: long, DB_PASS: short } },
+      far: { url: `http://127.0.0.1:1/mcp?k=${short}` },
+    }),
   });
-  const commands = [['discover', '--probe'], ['discover', '--probe', '--json'], ['preflight', '@app'], ['preflight', '@app', '--json'], ['preflight', '@far'], ['attach', 'app', '--dry-run'], ['ls', '@app'], ['ls', '@far']];
+  const commands = [
+    ['discover', '--probe'],
+    ['discover', '--probe', '--json'],
+    ['preflight', '@app'],
+    ['preflight', '@app', '--json'],
+    ['preflight', '@far'],
+    ['attach', 'app', '--dry-run'],
+    ['ls', '@app'],
+    ['ls', '@far'],
+  ];
   for (const args of commands) {
     const { stdout, stderr } = await box.run(args);
     expect(stdout + stderr, args.join(' ')).not.toMatch(new RegExp(`${long}|${short}`));

@@ -25,4 +25,7 @@ for (const argument of process.argv.slice(2)) {
 }
 
 if (hangs) setInterval(() => {}, 1000);
-else serve({ 'tools/call': () => text(JSON.stringify({ env, cwd: process.cwd(), args: process.argv.slice(2) })) });
+else
+  serve({
+    'tools/call': () => text(JSON.stringify({ env, cwd: process.cwd(), args: process.argv.slice(2) })),
+  });

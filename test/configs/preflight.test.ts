@@ -2,16 +2,21 @@ import { chmodSync, existsSync } from 'node:fs';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { CLIENTS } from '../../src/configs/clients/clients.ts';
-import { runRules } from '../../src/report/report.ts';
 import { narrow } from '../../src/preflight/narrow.ts';
 import { preflightRules } from '../../src/preflight/rules.ts';
 import { clientSetting } from '../../src/preflight/setting.ts';
+import { runRules } from '../../src/report/report.ts';
 import { isRunning, until } from '../support/cli.ts';
 import { DESKTOP, machineWith, picky, secret, servers } from './support.ts';
 
 const words = (...needs) => ['--', ...Object.values(picky(...needs)).flat()];
-const found = ({ json }) => json.findings.filter(({ severity }) => severity !== 'info').map(({ rule, subject }) => `${rule} ${subject}`);
-const DECOYS = Object.fromEntries(Array.from({ length: 30 }, (_, index) => [`DECOY_${index}`, `decoy-${index}`]));
+const found = ({ json }) =>
+  json.findings
+    .filter(({ severity }) => severity !== 'info')
+    .map(({ rule, subject }) => `${rule} ${subject}`);
+const DECOYS = Object.fromEntries(
+  Array.from({ length: 30 }, (_, index) => [`DECOY_${index}`, `decoy-${index}`]),
+);
 
 function program(box, path, text) {
   box.write(path, text);
@@ -23,7 +28,9 @@ test('narrowing finds exactly what is needed, in a logarithmic number of trials 
   await fc.assert(
     fc.asyncProperty(fc.subarray(all, { minLength: 1, maxLength: 5 }), async (needed) => {
       let trials = 0;
-      expect(await narrow(all, async (chosen) => ++trials && needed.every((each) => chosen.includes(each)))).toEqual(needed);
+      expect(
+        await narrow(all, async (chosen) => ++trials && needed.every((each) => chosen.includes(each))),
+      ).toEqual(needed);
       expect(trials).toBeLessThanOrEqual(needed.length * 7);
     }),
   );
@@ -31,9 +38,15 @@ test('narrowing finds exactly what is needed, in a logarithmic number of trials 
 
 test('a server that needs nothing passes, and one that is down exits 1', async () => {
   const box = machineWith();
-  expect(await box.run(['preflight', '--json', ...words()])).toMatchObject({ code: 0, json: { ok: true, findings: [] } });
+  expect(await box.run(['preflight', '--json', ...words()])).toMatchObject({
+    code: 0,
+    json: { ok: true, findings: [] },
+  });
   for (const server of [words('fail'), ['no-such-program'], ['http://127.0.0.1:1/mcp']])
-    expect(await box.run(['preflight', '--json', ...server])).toMatchObject({ code: 1, json: { findings: [{ rule: 'preflight.starts' }] } });
+    expect(await box.run(['preflight', '--json', ...server])).toMatchObject({
+      code: 1,
+      json: { findings: [{ rule: 'preflight.starts' }] },
+    });
 });
 
 test('L9: names the stripped variable with the stderr tail, and never its value', async () => {
@@ -44,20 +57,30 @@ test('L9: names the stripped variable with the stderr tail, and never its value'
   expect(run.json.findings[0].evidence).toContain('NEEDED_VAR is not set');
   expect(run.json.correctedEntry.env).toEqual({ NEEDED_VAR: '<value of NEEDED_VAR>' });
   expect(run.stdout + run.stderr).not.toMatch(/fake|DECOY/);
-  expect((await box.run(['preflight', '--client', 'claude-code', ...words('loud:NEEDED_VAR')], env)).code).toBe(0);
+  expect(
+    (await box.run(['preflight', '--client', 'claude-code', ...words('loud:NEEDED_VAR')], env)).code,
+  ).toBe(0);
 });
 
 test('finds two variables, a PATH entry and the folder at once, and its corrected entry works', async () => {
-  const box = machineWith({ 'project/settings': '', [DESKTOP]: servers({ app: picky('quiet:ALPHA', 'quiet:OMEGA', 'program:helper', 'file:settings') }) });
+  const box = machineWith({
+    'project/settings': '',
+    [DESKTOP]: servers({ app: picky('quiet:ALPHA', 'quiet:OMEGA', 'program:helper', 'file:settings') }),
+  });
   program(box, 'tools/helper', '#!/bin/sh\n');
-  const env = { ...DECOYS, ALPHA: 'a', OMEGA: 'o', PATH: `${box.path('unused')}:${box.path('tools')}:${process.env.PATH}` };
+  const env = {
+    ...DECOYS,
+    ALPHA: 'a',
+    OMEGA: 'o',
+    PATH: `${box.path('unused')}:${box.path('tools')}:${process.env.PATH}`,
+  };
   const run = await box.run(['preflight', '@app', '--json'], env);
   expect(run.json.needs).toEqual({ variables: ['ALPHA', 'OMEGA'], path: [box.path('tools')], cwd: box.cwd });
   box.write(DESKTOP, servers({ app: run.json.correctedEntry }));
   expect((await box.run(['preflight', '@app', '--json'], env)).json.findings).toEqual([]);
 });
 
-test("L7: shows the short PATH and where the shell finds the program, and gives both in the entry", async () => {
+test('L7: shows the short PATH and where the shell finds the program, and gives both in the entry', async () => {
   const box = machineWith();
   const { command, args } = picky();
   program(box, 'nvm/bin/nvm-npx', `#!/bin/sh\nexec '${command}' "$@"\n`);
@@ -65,23 +88,57 @@ test("L7: shows the short PATH and where the shell finds the program, and gives 
   const env = { PATH: `${box.path('nvm/bin')}:${process.env.PATH}` };
   const { code, json } = await box.run(['preflight', '@app', '--json'], env);
   expect(code).toBe(1);
-  expect(json.findings[0]).toMatchObject({ rule: 'preflight.path', message: expect.stringContaining('PATH is /usr/bin:/bin'), hint: expect.stringContaining(box.path('nvm/bin/nvm-npx')) });
-  expect(json.correctedEntry).toMatchObject({ command: box.path('nvm/bin/nvm-npx'), env: { PATH: `${box.path('nvm/bin')}:/usr/bin:/bin` } });
+  expect(json.findings[0]).toMatchObject({
+    rule: 'preflight.path',
+    message: expect.stringContaining('PATH is /usr/bin:/bin'),
+    hint: expect.stringContaining(box.path('nvm/bin/nvm-npx')),
+  });
+  expect(json.correctedEntry).toMatchObject({
+    command: box.path('nvm/bin/nvm-npx'),
+    env: { PATH: `${box.path('nvm/bin')}:/usr/bin:/bin` },
+  });
   // An SDK client has the shell's PATH, so there the desktop's is only a warning.
-  expect(await box.run(['preflight', '--json', '--', 'nvm-npx', ...args], env)).toMatchObject({ code: 0, json: { findings: [{ rule: 'preflight.path', severity: 'warning' }, {}] } });
+  expect(await box.run(['preflight', '--json', '--', 'nvm-npx', ...args], env)).toMatchObject({
+    code: 0,
+    json: { findings: [{ rule: 'preflight.path', severity: 'warning' }, {}] },
+  });
 });
 
 test('L8: on Windows npx is found as npx.cmd, and a client passes on the Windows list', async () => {
-  const box = machineWith({ 'node/npx.cmd': '', 'home/.cursor/mcp.json': servers({ app: { command: 'npx' } }) });
-  const env = { PATH: undefined, Path: box.path('node'), PATHEXT: '.exe;.cmd', SystemRoot: 'C:\\Windows', OTHER: 'x' };
+  const box = machineWith({
+    'node/npx.cmd': '',
+    'home/.cursor/mcp.json': servers({ app: { command: 'npx' } }),
+  });
+  const env = {
+    PATH: undefined,
+    Path: box.path('node'),
+    PATHEXT: '.exe;.cmd',
+    SystemRoot: 'C:\\Windows',
+    OTHER: 'x',
+  };
   expect((await box.scan({ platform: 'win32', env })).named.app.availability).toBe('ready');
-  const setting = clientSetting({ words: ['npx'], env: {} }, { platform: 'win32', env, cwd: box.cwd }, undefined);
+  const setting = clientSetting(
+    { words: ['npx'], env: {} },
+    { platform: 'win32', env, cwd: box.cwd },
+    undefined,
+  );
   expect(setting.env).toEqual({ Path: env.Path, SystemRoot: env.SystemRoot });
 });
 
 test('a hang is narrowed down too, and leaves no process', async () => {
   const box = machineWith();
-  const run = await box.run(['preflight', '--json', '--timeout', '2', '--client', 'gemini-cli', ...words(`pids:${box.path('pids')}`, 'hang:CA_KEY')], { CA_KEY: 'x' });
+  const run = await box.run(
+    [
+      'preflight',
+      '--json',
+      '--timeout',
+      '2',
+      '--client',
+      'gemini-cli',
+      ...words(`pids:${box.path('pids')}`, 'hang:CA_KEY'),
+    ],
+    { CA_KEY: 'x' },
+  );
   expect(found(run)).toEqual(['preflight.variable CA_KEY']);
   expect(box.read('pids').trim().split('\n').map(Number).filter(isRunning)).toEqual([]);
 });
@@ -95,7 +152,9 @@ test('an interruption ends the server', async () => {
 
 test('no variable is blamed for a server that starts only once', async () => {
   const box = machineWith();
-  expect(found(await box.run(['preflight', '--json', ...words(`once:${box.path('lock')}`)]))).toEqual(['preflight.steady picky']);
+  expect(found(await box.run(['preflight', '--json', ...words(`once:${box.path('lock')}`)]))).toEqual([
+    'preflight.steady picky',
+  ]);
 });
 
 test('checks the entry, and does not start one that lacks a variable', async () => {
@@ -103,7 +162,9 @@ test('checks the entry, and does not start one that lacks a variable', async () 
     [DESKTOP]: servers({ app: { ...picky('./data', '~/notes'), env: { A: `\${HOME}` } } }),
     'home/.claude.json': servers({ lacking: { ...picky(), env: { A: `\${UNSET}` } } }),
   });
-  expect(found(await box.run(['preflight', '@app', '--json']))).toEqual(['unexpanded-variable', 'tilde', 'relative-path'].map((rule) => `preflight.${rule} app`));
+  expect(found(await box.run(['preflight', '@app', '--json']))).toEqual(
+    ['unexpanded-variable', 'tilde', 'relative-path'].map((rule) => `preflight.${rule} app`),
+  );
   const lacking = await box.run(['preflight', '@lacking', '--json']);
   expect([lacking.code, found(lacking)]).toEqual([1, ['preflight.unset-variable lacking']]);
   expect(lacking.json.rules.find(({ id }) => id === 'preflight.starts').status).toBe('skipped');
@@ -115,6 +176,11 @@ test.each([
   [31_000, ['error']],
 ])("grades a start of %i ms against clients' limits", async (ms, severities) => {
   const client = CLIENTS.find(({ id }) => id === 'claude-code');
-  const { findings } = await runRules(preflightRules, { name: 'slow', client, startSeconds: client.startSeconds, investigation: { shell: { ms } } });
+  const { findings } = await runRules(preflightRules, {
+    name: 'slow',
+    client,
+    startSeconds: client.startSeconds,
+    investigation: { shell: { ms } },
+  });
   expect(findings.map(({ severity }) => severity)).toEqual(severities);
 });

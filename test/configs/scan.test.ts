@@ -12,7 +12,12 @@ const messages = ({ issues }) => issues.map(({ message }) => english(message)).j
 test('finds the 66 servers of 19 clients, and no decoy', async () => {
   const box = sampleMachine();
   const { entries, problems } = await box.scan();
-  const found = entries.map(({ client, name, definition, file }) => ({ client: client.id, name, transport: definition.transport, file: relative(box.folder, file.path) }));
+  const found = entries.map(({ client, name, definition, file }) => ({
+    client: client.id,
+    name,
+    transport: definition.transport,
+    file: relative(box.folder, file.path),
+  }));
   const byName = (a, b) => a.name.localeCompare(b.name);
   expect(found.sort(byName)).toEqual(SAMPLE.expected.toSorted(byName));
   expect([found.length, CLIENTS.length, problems]).toEqual([66, 19, []]);
@@ -21,17 +26,32 @@ test('finds the 66 servers of 19 clients, and no decoy', async () => {
 
 test("fills in each client's own variables", async () => {
   const box = sampleMachine();
-  const names = 'REPOS_TOKEN SHEETS_KEY GREP_KEY HOME_TOKEN SQLITE_KEY TICKETS_TOKEN TICKETS_ORG SHOP_API_KEY';
-  const { named } = await box.scan({ env: Object.fromEntries(names.split(' ').map((name) => [name, name.toLowerCase()])) });
-  expect(named['cursor-repos']).toMatchObject({ words: ['node', `${box.home}/mcp/repos/index.js`], env: { REPOS_TOKEN: 'repos_token' } });
-  expect(named['gemini-sheets']).toMatchObject({ cwd: `${box.cwd}/tools`, env: { SHEETS_KEY: 'sheets_key', SHEETS_LOCALE: 'en' } });
+  const names =
+    'REPOS_TOKEN SHEETS_KEY GREP_KEY HOME_TOKEN SQLITE_KEY TICKETS_TOKEN TICKETS_ORG SHOP_API_KEY';
+  const { named } = await box.scan({
+    env: Object.fromEntries(names.split(' ').map((name) => [name, name.toLowerCase()])),
+  });
+  expect(named['cursor-repos']).toMatchObject({
+    words: ['node', `${box.home}/mcp/repos/index.js`],
+    env: { REPOS_TOKEN: 'repos_token' },
+  });
+  expect(named['gemini-sheets']).toMatchObject({
+    cwd: `${box.cwd}/tools`,
+    env: { SHEETS_KEY: 'sheets_key', SHEETS_LOCALE: 'en' },
+  });
   expect(named['opencode-local'].env).toEqual({ GREP_KEY: 'grep_key' });
   expect(named['opencode-remote-off'].headers).toEqual({ Authorization: `Bearer ${secret('0023')}` });
   expect(named.openclaw_home.env).toEqual({ HOME_TOKEN: 'home_token', POLL_SECONDS: '0.5', VERBOSE: 'true' });
   expect(named['Continue SQLite'].env).toEqual({ SQLITE_KEY: 'sqlite_key' });
-  expect(named['codex-tickets'].headers).toMatchObject({ Authorization: 'Bearer tickets_token', 'X-Org': 'tickets_org' });
+  expect(named['codex-tickets'].headers).toMatchObject({
+    Authorization: 'Bearer tickets_token',
+    'X-Org': 'tickets_org',
+  });
   expect(named['cc-project-api'].url).toBe('https://api.example.invalid/mcp');
-  expect(named['vscode-workspace-dev'].env).toMatchObject({ TOOLS_REGION: 'eu-west-1', TOOLS_LABEL: 'shop # staging' });
+  expect(named['vscode-workspace-dev'].env).toMatchObject({
+    TOOLS_REGION: 'eu-west-1',
+    TOOLS_LABEL: 'shop # staging',
+  });
   expect(named['vscode-user-search'].words[1]).toBe(`${box.home}/mcp/search/index.js`);
   expect(messages(named['vscode-user-search'])).toContain('search-key, which only the client can supply');
   expect(named['desktop-unexpanded'].availability).toBe('blocked');
@@ -80,16 +100,36 @@ test('a broken file is reported by its line, unquoted, and hides nothing else', 
   const { entries, problems } = await box.scan();
   const said = problems.map(({ message }) => english(message)).join('\n');
   expect(entries.map(({ name }) => name)).toEqual(['one']);
-  for (const part of ['mcp.json:2:', 'config.toml:3:', 'config.yaml:4:', 'openclaw.json:5:', 'not a regular file', 'nested too deeply', 'the client reads servers'])
+  for (const part of [
+    'mcp.json:2:',
+    'config.toml:3:',
+    'config.yaml:4:',
+    'openclaw.json:5:',
+    'not a regular file',
+    'nested too deeply',
+    'the client reads servers',
+  ])
     expect(said).toContain(part);
   expect(said).not.toContain('fake');
 });
 
 test('a malformed entry is blocked, and its neighbours are not', async () => {
   const { named } = await machineWith({
-    'home/.claude.json': servers({ empty: {}, args: { command: 'node', args: 'a b' }, untyped: { url: 'https://a.invalid' }, gone: { command: 'no-such-program' }, fine: { command: 'node' } }),
+    'home/.claude.json': servers({
+      empty: {},
+      args: { command: 'node', args: 'a b' },
+      untyped: { url: 'https://a.invalid' },
+      gone: { command: 'no-such-program' },
+      fine: { command: 'node' },
+    }),
   }).scan();
-  expect(Object.values(named).map(({ availability }) => availability)).toEqual(['blocked', 'blocked', 'blocked', 'blocked', 'ready']);
+  expect(Object.values(named).map(({ availability }) => availability)).toEqual([
+    'blocked',
+    'blocked',
+    'blocked',
+    'blocked',
+    'ready',
+  ]);
 });
 
 test('follows includes, a repository up to its root, and the order in which entries win', async () => {
@@ -113,16 +153,31 @@ test('follows includes, a repository up to its root, and the order in which entr
 });
 
 test.each([
-  [['--token', 'zq1'], ['--token', '***']],
-  [['--api-key=zq1', '--port=80'], ['--api-key=***', '--port=80']],
-  [['-e', 'ANY=zq1', '-p', 'zq1'], ['-e', 'ANY=***', '-p', '***']],
-  [['--header', 'X-Org: zq1'], ['--header', 'X-Org: ***']],
+  [
+    ['--token', 'zq1'],
+    ['--token', '***'],
+  ],
+  [
+    ['--api-key=zq1', '--port=80'],
+    ['--api-key=***', '--port=80'],
+  ],
+  [
+    ['-e', 'ANY=zq1', '-p', 'zq1'],
+    ['-e', 'ANY=***', '-p', '***'],
+  ],
+  [
+    ['--header', 'X-Org: zq1'],
+    ['--header', 'X-Org: ***'],
+  ],
   [['redis://:z@q/1@db/0?x=zq1'], ['redis://***@db/0?x=***']],
   [['https://a.invalid/s/zq1zq1zq1/mcp'], ['https://a.invalid/s/***/mcp']],
   [['Server=db;Password=zq1;'], ['Server=db;Password=***;']],
   [['{"apiKey":"zq1"}'], ['{"apiKey":"***"}']],
   [['run --token zq1 --fast'], ['run --token *** --fast']],
-  [['-y', '@scope/server@1.2.3', '/data/2024'], ['-y', '@scope/server@1.2.3', '/data/2024']],
+  [
+    ['-y', '@scope/server@1.2.3', '/data/2024'],
+    ['-y', '@scope/server@1.2.3', '/data/2024'],
+  ],
 ])('masks %j', (words, shown) => {
   expect(maskWords(['run', ...words]).slice(1)).toEqual(shown);
 });

@@ -30,7 +30,10 @@ export function machineWith(files = {}) {
   for (const folder of [home, cwd]) mkdirSync(folder);
   for (const [name, content] of Object.entries(files))
     write(name, typeof content === 'string' ? content.replaceAll('/home/dev/project', cwd) : content);
-  const options = (env) => ({ cwd, env: { HOME: home, XDG_CONFIG_HOME: join(home, '.config'), MCPTAP_SYSTEM_ROOT: systemRoot, ...env } });
+  const options = (env) => ({
+    cwd,
+    env: { HOME: home, XDG_CONFIG_HOME: join(home, '.config'), MCPTAP_SYSTEM_ROOT: systemRoot, ...env },
+  });
   return {
     ...box,
     home,
@@ -40,9 +43,20 @@ export function machineWith(files = {}) {
     start: (args, env = {}) => box.start(args, options(env)),
     launch: (words, env = {}) => box.launch(words, options(env)),
     async scan({ env = {}, ...rest } = {}) {
-      const machine = { platform: 'linux', home, cwd, systemRoot, env: { PATH: process.env.PATH, ...env }, ...rest };
+      const machine = {
+        platform: 'linux',
+        home,
+        cwd,
+        systemRoot,
+        env: { PATH: process.env.PATH, ...env },
+        ...rest,
+      };
       const { entries, problems } = await scanConfigs(CLIENTS, machine);
-      return { entries, problems, named: Object.fromEntries(entries.map((entry) => [entry.name, inspect(entry, machine)])) };
+      return {
+        entries,
+        problems,
+        named: Object.fromEntries(entries.map((entry) => [entry.name, inspect(entry, machine)])),
+      };
     },
   };
 }

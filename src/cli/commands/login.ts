@@ -6,11 +6,11 @@ import { jsonFlag } from '../context.ts';
 import { SUCCESS } from '../exit-codes.ts';
 import { personAtTerminal } from '../person.ts';
 import { oauthOptions, takeUrl } from '../remote.ts';
-import { caFlag, LOGIN_FLAGS } from '../server-flags.ts';
+import { caFlag, LOGIN_FLAGS, yesFlag } from '../server-flags.ts';
 
 export const command: Command = {
   usage: 'URL',
-  flags: [...LOGIN_FLAGS, caFlag, jsonFlag],
+  flags: [...LOGIN_FLAGS, caFlag, yesFlag, jsonFlag],
   examples: [
     'login https://example.com/mcp',
     'login https://example.com/mcp --client-id my-app --callback-port 8976',

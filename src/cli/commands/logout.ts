@@ -5,11 +5,11 @@ import type { Command } from '../command.ts';
 import { jsonFlag } from '../context.ts';
 import { SUCCESS } from '../exit-codes.ts';
 import { oauthOptions, takeUrl } from '../remote.ts';
-import { caFlag } from '../server-flags.ts';
+import { caFlag, yesFlag } from '../server-flags.ts';
 
 export const command: Command = {
   usage: 'URL',
-  flags: [caFlag, jsonFlag],
+  flags: [caFlag, yesFlag, jsonFlag],
   examples: ['logout https://example.com/mcp'],
   async run(context) {
     const { out } = context;
