@@ -10,45 +10,45 @@ inputs:
     required: true
   install:
     description: A Bash script to run first, such as "npm ci && npm run build".
-    default: ''
+    default: ""
   gates:
     description: >-
       Which of check, lint, diff and verify to run, separated by commas or spaces. By default check and lint,
       with diff when the snapshot exists and verify when a recording is given.
-    default: ''
+    default: ""
   snapshot:
     description: The contract that diff compares the server with (mcptap.contract.json by default).
-    default: ''
+    default: ""
   recording:
     description: The recording that verify sends again.
-    default: ''
+    default: ""
   fail-on:
     description: The least severity that fails the job, one of error, warning and info.
     default: error
   args:
     description: Further flags for every gate, such as "--timeout 60".
-    default: ''
+    default: ""
   check-args:
     description: Further flags for check.
-    default: ''
+    default: ""
   lint-args:
     description: Further flags for lint.
-    default: ''
+    default: ""
   diff-args:
     description: Further flags for diff.
-    default: ''
+    default: ""
   verify-args:
     description: Further flags for verify, such as "--allow-tool search".
-    default: ''
+    default: ""
   working-directory:
     description: Where the install script and the gates run.
     default: .
   comment:
     description: Whether to keep the report in a comment on the pull request.
-    default: 'true'
+    default: "true"
   comment-key:
     description: Tells the comments of several runs on one pull request apart, as in a matrix.
-    default: ''
+    default: ""
   comment-author:
     description: The login that the token comments as. Needed only with a GitHub App's token.
     default: github-actions[bot]
@@ -57,7 +57,7 @@ inputs:
     default: ${{ github.token }}
   node-version:
     description: The Node.js to set up, 20.19 or later. Empty keeps the job's own.
-    default: '22'
+    default: "22"
 
 outputs:
   conformant:

@@ -48,6 +48,8 @@ export interface ClientSetup extends Pick<ClientOptions, 'onNotification' | 'era
   /** Keeps the server's stderr and the client's notes back, as on a second connection to the same server. */
   readonly isQuiet?: boolean;
   readonly dialling?: Dialling;
+  /** Replaces --timeout. */
+  readonly timeoutMs?: number;
 }
 
 /** Connects to a server, does the work, and leaves nothing running. */
@@ -82,7 +84,7 @@ export async function withClient<T>(
     version: setup.version ?? context.get(versionFlag),
     era: setup.era,
     preferredEra: setup.preferredEra,
-    timeoutMs: context.get(timeoutFlag) * 1000,
+    timeoutMs: setup.timeoutMs ?? context.get(timeoutFlag) * 1000,
     timers: context.timers,
     answer: setup.answer ?? answer,
     onNotification: setup.onNotification,

@@ -72,13 +72,11 @@ function noteUp({ record, clean }: Watched, { contract, version, latencyMs }: Up
 }
 
 function noteDrift({ record, clean }: Watched, drift: readonly Finding[], at: string): void {
-  const findings = drift
-    .slice(0, MOST_DRIFT_SHOWN)
-    .map(({ rule, severity, subject, message }) => ({
-      rule,
-      severity,
-      subject: clean(subject),
-      message: clean(english(message)),
-    }));
+  const findings = drift.slice(0, MOST_DRIFT_SHOWN).map(({ rule, severity, subject, message }) => ({
+    rule,
+    severity,
+    subject: clean(subject),
+    message: clean(english(message)),
+  }));
   record.addChange({ at, kind: 'drift', count: drift.length, findings });
 }
