@@ -1,8 +1,7 @@
 import { setImmediate as nextTick } from 'node:timers/promises';
 import { pause } from '../base/timers.ts';
 
-/** SDK clients drop a notification that they read together with its response. */
-const SETTLE_MS = 10;
+import { SETTLE_MS } from '../server/dialogue.ts';
 
 /** Keeps one session's parallel scenes in their recorded order. */
 export class Pacer {

@@ -11,6 +11,12 @@ export function limitRequests(dial: Dial, most: number, onReached: () => void): 
     };
     const link = dial({
       lost: (reason) => peer.lost(reason),
+      disrupt:
+        peer.disrupt &&
+        ((about, how) => {
+          peer.disrupt?.(about, how);
+          settle(idKey(about));
+        }),
       receive(frame, about) {
         const wait = peer.receive(frame, about);
         for (const message of frame.messages)

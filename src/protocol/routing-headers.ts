@@ -33,5 +33,7 @@ export function encodeHeaderValue(value: string): string {
 
 export function decodeHeaderValue(value: string): string {
   const [, encoded] = WRAPPED.exec(value) ?? [];
-  return encoded === undefined ? value : Buffer.from(encoded, 'base64').toString();
+  const bytes = Buffer.from(encoded ?? '', 'base64');
+  // Node would also read what is not padded Base64.
+  return bytes.toString('base64') === encoded ? bytes.toString() : value;
 }

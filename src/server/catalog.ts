@@ -2,52 +2,86 @@ import { asObject, asString, at, type JsonObject, objectsIn } from '../base/json
 import { msg } from '../base/text.ts';
 import { INVALID_PARAMS, rpcError } from '../protocol/errors.ts';
 import type { Outcome } from '../protocol/frame.ts';
+import type { Request } from '../protocol/message.ts';
 import { LISTS } from '../protocol/methods.ts';
+import { Dialogue } from './dialogue.ts';
+import { Rounds } from './rounds.ts';
 import type { ServerCall } from './server-call.ts';
 import type { Handler } from './session.ts';
+import { matchUriTemplate } from './uri-template.ts';
 
-/** A tool, resource or prompt: how it is listed, and the result of using it. */
+/** A tool, resource, template or prompt: how it is listed, and the result of using it. */
 export interface Entry {
   readonly listed: JsonObject;
-  use(args: JsonObject): JsonObject;
+  /** Gives nothing if the dialogue has ended in another way. */
+  use(args: JsonObject, dialogue: Dialogue): JsonObject | Promise<JsonObject | undefined>;
 }
 
+/** It is read anew for each request, so it may change. */
 export type Catalog = Readonly<Record<(typeof LISTS)[number]['key'], readonly Entry[]>>;
 
-/** Lists and serves a set of tools, resources and prompts. */
-export function catalog(entries: Catalog): Handler {
+/** Lists and serves a set of tools, resources and prompts. Entries that ask for input need `rounds` before it. */
+export function catalog(entries: Catalog, rounds = new Rounds()): Handler {
   return {
-    answer(call) {
-      const outcome = serve(entries, call);
+    toolNamed: (name) => named(entries.tools, name)?.listed,
+    async answer(call) {
+      const found = lookUp(entries, call.request);
+      const outcome = found ? missingArgument(call, found) : answerAlone(entries, call);
       if (outcome) call.reply(outcome);
+      if (outcome || !found) return;
+      const dialogue = new Dialogue(call, rounds);
+      const result = await found.entry.use(found.args, dialogue);
+      if (result) await dialogue.end({ result });
     },
   };
 }
 
-function serve(entries: Catalog, { request: { method, params }, era }: ServerCall): Outcome | undefined {
+interface Found {
+  readonly entry: Entry;
+  readonly args: JsonObject;
+}
+
+/** The entry that a request uses. */
+export function lookUp(entries: Catalog, { method, params }: Request): Found | undefined {
+  if (method === 'tools/call' || method === 'prompts/get') {
+    const entry = named(method === 'tools/call' ? entries.tools : entries.prompts, asString(params.name));
+    return entry && { entry, args: asObject(params.arguments) ?? {} };
+  }
+  const uri = asString(params.uri);
+  if (method !== 'resources/read' || uri === undefined) return undefined;
+  const fixed = entries.resources.find(({ listed }) => listed.uri === uri);
+  if (fixed) return { entry: fixed, args: {} };
+  for (const entry of entries.resourceTemplates) {
+    const args = matchUriTemplate(asString(entry.listed.uriTemplate) ?? '', uri);
+    if (args) return { entry, args };
+  }
+  return undefined;
+}
+
+function named(entries: readonly Entry[], name: string | undefined): Entry | undefined {
+  return entries.find(({ listed }) => listed.name === name);
+}
+
+function answerAlone(
+  entries: Catalog,
+  { request: { method, params }, era }: ServerCall,
+): Outcome | undefined {
   const list = LISTS.find((each) => each.method === method);
   if (list && params.cursor !== undefined) return rpcError(INVALID_PARAMS, msg`Unknown cursor.`);
   if (list) return { result: { [list.key]: entries[list.key].map((entry) => entry.listed) } };
-  const args = asObject(params.arguments) ?? {};
   const [name = '', uri = ''] = [asString(params.name), asString(params.uri)];
-  if (method === 'tools/call') {
-    const tool = entries.tools.find(({ listed }) => listed.name === name);
-    return tool ? { result: tool.use(args) } : rpcError(INVALID_PARAMS, msg`Unknown tool: ${name}`);
-  }
-  if (method === 'resources/read') {
-    const resource = entries.resources.find(({ listed }) => listed.uri === uri);
-    return resource
-      ? { result: resource.use({}) }
-      : rpcError(era.missingResourceCode, msg`Unknown resource: ${uri}`, { uri });
-  }
-  if (method !== 'prompts/get') return undefined;
-  const prompt = entries.prompts.find(({ listed }) => listed.name === name);
-  if (!prompt) return rpcError(INVALID_PARAMS, msg`Unknown prompt: ${name}`);
-  const required = objectsIn(prompt.listed.arguments).filter((argument) => argument.required === true);
-  const missing = required
+  if (method === 'tools/call') return rpcError(INVALID_PARAMS, msg`Unknown tool: ${name}`);
+  if (method === 'prompts/get') return rpcError(INVALID_PARAMS, msg`Unknown prompt: ${name}`);
+  return method === 'resources/read'
+    ? rpcError(era.missingResourceCode, msg`Unknown resource: ${uri}`, { uri })
+    : undefined;
+}
+
+function missingArgument({ request }: ServerCall, { entry, args }: Found): Outcome | undefined {
+  if (request.method !== 'prompts/get') return undefined;
+  const missing = objectsIn(entry.listed.arguments)
+    .filter((argument) => argument.required === true)
     .map((argument) => asString(argument.name) ?? '')
     .find((key) => at(args, key) === undefined);
-  return missing === undefined
-    ? { result: prompt.use(args) }
-    : rpcError(INVALID_PARAMS, msg`Missing argument: ${missing}`);
+  return missing === undefined ? undefined : rpcError(INVALID_PARAMS, msg`Missing argument: ${missing}`);
 }

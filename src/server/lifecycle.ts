@@ -1,12 +1,12 @@
 import { asObject, asString, isObject } from '../base/json.ts';
 import { msg } from '../base/text.ts';
-import { aborted } from '../base/timers.ts';
 import { legacy, modern } from '../protocol/era.ts';
 import { INVALID_PARAMS, METHOD_NOT_FOUND, rpcError, VERSION_UNSUPPORTED } from '../protocol/errors.ts';
-import { notificationFrame, type Outcome } from '../protocol/frame.ts';
-import { CLIENT_CAPABILITIES, metaOf, PROTOCOL_VERSION, SUBSCRIPTION_ID } from '../protocol/meta.ts';
+import type { Outcome } from '../protocol/frame.ts';
+import { CLIENT_CAPABILITIES, metaOf, PROTOCOL_VERSION } from '../protocol/meta.ts';
 import type { ServerCall } from './server-call.ts';
 import type { Handler } from './session.ts';
+import { keepListening } from './subscriptions.ts';
 
 /** Runs first: turns away what its era forbids. */
 export const admission: Handler = {
@@ -22,19 +22,12 @@ export const admission: Handler = {
 /** Runs last: what every server answers, unless a handler already has. */
 export const lifecycle: Handler = {
   async answer(call) {
-    const { era, request, session } = call;
+    const { era, request } = call;
     if (request.method === 'ping') call.reply({ result: {} });
     else if (request.method === era.opening) call.reply(introduce(call));
-    else if (request.method === 'subscriptions/listen') {
-      // These handlers have nothing that changes, so the granted subset is empty.
-      const _meta = { [SUBSCRIPTION_ID]: request.id };
-      session.emit(
-        notificationFrame('notifications/subscriptions/acknowledged', { notifications: {}, _meta }),
-        call,
-      );
-      await Promise.race([aborted(call.signal), aborted(session.ended)]);
-      call.reply({ result: { _meta } });
-    } else call.reply(methodNotFound(request.method));
+    // Nothing changes in a server that leaves listening to this handler, so nothing is granted.
+    else if (request.method === 'subscriptions/listen') await keepListening(call, {});
+    else call.reply(methodNotFound(request.method));
   },
 };
 

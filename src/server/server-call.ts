@@ -1,9 +1,10 @@
-import { asObject, isObject, type JsonObject } from '../base/json.ts';
+import { asObject, asString, isObject, type JsonObject } from '../base/json.ts';
 import { replaceAt } from '../base/json-spans.ts';
 import type { Era } from '../protocol/era.ts';
 import { Frame, type Outcome, responseFrame } from '../protocol/frame.ts';
 import type { Request } from '../protocol/message.ts';
-import { CLIENT_CAPABILITIES, metaOf } from '../protocol/meta.ts';
+import { CLIENT_CAPABILITIES, LOG_LEVEL, LOG_LEVELS, metaOf } from '../protocol/meta.ts';
+import type { Disruption } from '../transport/link.ts';
 import type { Session } from './session.ts';
 
 /** A client's request, from its arrival until it is answered or cancelled. */
@@ -15,6 +16,7 @@ export class ServerCall {
   readonly #deliver: (response: Frame | undefined) => void;
   #cancellation: AbortController | undefined;
   #isCancelled = false;
+  #onSettled: (() => void) | undefined;
 
   constructor(request: Request, era: Era, session: Session, deliver: (response: Frame | undefined) => void) {
     this.request = request;
@@ -38,6 +40,21 @@ export class ServerCall {
     return asObject(metaOf(this.request.params, CLIENT_CAPABILITIES)) ?? this.session.clientCapabilities;
   }
 
+  /** For the one handler that leaves the answer to another. */
+  get settled(): Promise<void> {
+    return new Promise((resolve) => {
+      this.#onSettled = resolve;
+      if (this.isSettled) resolve();
+    });
+  }
+
+  wantsLog(level = ''): boolean {
+    const least = this.era.hasServerRequests
+      ? this.session.logLevel
+      : asString(metaOf(this.request.params, LOG_LEVEL));
+    return least !== undefined && LOG_LEVELS.indexOf(level) >= LOG_LEVELS.indexOf(least);
+  }
+
   reply(outcome: Outcome): void {
     const { method, id } = this.request;
     const isEncodable = 'result' in outcome && isObject(outcome.result);
@@ -52,6 +69,12 @@ export class ServerCall {
     this.#settle(new Frame(replaceAt(source, ['id'], this.request.id)));
   }
 
+  disrupt(how: Disruption): void {
+    if (this.isSettled) return;
+    this.#settle(undefined);
+    this.session.disrupt(this, how);
+  }
+
   cancel(): void {
     this.#isCancelled = true;
     this.#settle(undefined);
@@ -62,5 +85,6 @@ export class ServerCall {
     if (this.isSettled) return;
     this.isSettled = true;
     this.#deliver(response);
+    this.#onSettled?.();
   }
 }

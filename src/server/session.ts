@@ -1,10 +1,11 @@
-import { errorMessage } from '../base/failure.ts';
+import { setMaxListeners } from 'node:events';
+import { errorMessage, Failure } from '../base/failure.ts';
 import { isArray, type JsonObject } from '../base/json.ts';
 import { replaceAt } from '../base/json-spans.ts';
-import { msg } from '../base/text.ts';
+import { msg, type Text } from '../base/text.ts';
 import { eraOfRequest, legacy, modern, type Party } from '../protocol/era.ts';
 import { INTERNAL_ERROR, INVALID_REQUEST, PARSE_ERROR, rpcError } from '../protocol/errors.ts';
-import { Frame, responseFrame } from '../protocol/frame.ts';
+import { Frame, notificationFrame, responseFrame } from '../protocol/frame.ts';
 import {
   cancelledId,
   type Id,
@@ -14,7 +15,7 @@ import {
   type Request,
   type Response,
 } from '../protocol/message.ts';
-import type { Dial, Link, Peer } from '../transport/link.ts';
+import type { Dial, Disruption, Link, Peer } from '../transport/link.ts';
 import { admission, lifecycle } from './lifecycle.ts';
 import { ServerCall } from './server-call.ts';
 
@@ -26,6 +27,7 @@ export interface ServerIdentity extends Party {
 export interface Handler {
   answer?(call: ServerCall): Promise<void> | void;
   notified?(notification: Notification): Promise<void> | void;
+  toolNamed?(name: string | undefined): JsonObject | undefined;
   close?(): Promise<void> | void;
 }
 
@@ -42,6 +44,8 @@ export class Session implements Link {
   readonly identity: ServerIdentity;
   /** What a legacy client declared in its handshake. */
   clientCapabilities: JsonObject = {};
+  /** The least level of log messages that a legacy client wants. */
+  logLevel = 'debug';
   readonly #peer: Peer;
   readonly #handlers: readonly Handler[];
   readonly #calls = new Map<string, ServerCall>();
@@ -53,6 +57,8 @@ export class Session implements Link {
   constructor(identity: ServerIdentity, handlersFor: (session: Session) => readonly Handler[], peer: Peer) {
     this.identity = identity;
     this.#peer = peer;
+    // Each of its open calls may wait on this.
+    setMaxListeners(0, this.ended);
     this.#handlers = [admission, ...handlersFor(this), lifecycle];
   }
 
@@ -82,6 +88,25 @@ export class Session implements Link {
     await Promise.all(this.#handlers.map((handler) => handler.close?.()));
   }
 
+  abandon(id: Id): void {
+    this.#calls.get(idKey(id))?.cancel();
+  }
+
+  toolNamed(name: string | undefined): JsonObject | undefined {
+    return this.#handlers.map((handler) => handler.toolNamed?.(name)).find((tool) => tool !== undefined);
+  }
+
+  /** Ends the conversation from the server's side. */
+  hangUp(reason: Text): void {
+    this.#peer.lost(new Failure('unreachable', reason));
+  }
+
+  disrupt(about: ServerCall, how: Disruption): void {
+    if (this.#peer.disrupt) this.#peer.disrupt(about.request.id, how);
+    else if (how.frame) this.emit(how.frame, about);
+    else this.hangUp(msg`The connection was dropped on purpose.`);
+  }
+
   /** Sends the client a frame. `about` lets HTTP put it on that request's stream. */
   emit(frame: Frame, about?: ServerCall): void {
     void this.#peer.receive(frame, about?.request.id);
@@ -98,6 +123,13 @@ export class Session implements Link {
     return { id, answer };
   }
 
+  /** Takes back a request of ours. */
+  withdraw(requestId: Id): undefined {
+    if (this.#asked.delete(idKey(requestId)))
+      this.emit(notificationFrame('notifications/cancelled', { requestId }));
+    return undefined;
+  }
+
   #receiveBatch(messages: readonly Message[]): void {
     const responses: string[] = [];
     let owed = messages.filter((message) => message.kind === 'request').length;
@@ -112,7 +144,7 @@ export class Session implements Link {
     if (message.kind === 'request') this.#track(this.#serve(message, deliver));
     else if (message.kind === 'notification') {
       const cancelled = cancelledId(message);
-      if (cancelled !== undefined) this.#calls.get(idKey(cancelled))?.cancel();
+      if (cancelled !== undefined) this.abandon(cancelled);
       this.#track(Promise.all(this.#handlers.map((handler) => handler.notified?.(message))));
     } else if (message.id !== undefined) {
       this.#asked.get(idKey(message.id))?.(message);

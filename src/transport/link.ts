@@ -1,7 +1,16 @@
 import { Failure } from '../base/failure.ts';
+import type { JsonObject } from '../base/json.ts';
 import type { Text } from '../base/text.ts';
 import type { Frame } from '../protocol/frame.ts';
 import type { Id } from '../protocol/message.ts';
+
+/** A wrong answer that is given on purpose. Without a frame, the connection is cut. */
+export interface Disruption {
+  readonly frame?: Frame;
+  readonly status?: number;
+  readonly headers?: Readonly<Record<string, string>>;
+  readonly endsSession?: boolean;
+}
 
 /** The client's end of a conversation. */
 export interface Peer {
@@ -9,6 +18,8 @@ export interface Peer {
   receive(frame: Frame, about?: Id): Promise<void> | undefined;
   /** The server is gone. Not called after `close`. */
   lost(reason: Failure): void;
+  /** Only where each request has an answer of its own, with a status, that can be cut alone. */
+  readonly disrupt?: ((about: Id, how: Disruption) => void) | undefined;
 }
 
 /** What was last seen of a server that does not answer, and what that suggests. */
@@ -23,6 +34,10 @@ export interface Link {
   send(frame: Frame): Promise<void>;
   close(): Promise<void>;
   symptoms?(): Symptoms;
+  /** The answer to this request can no longer reach the client. */
+  abandon?(id: Id): void;
+  /** A tool as it is listed, where that is known without asking. */
+  toolNamed?(name: string | undefined): JsonObject | undefined;
   /** Whether arguments are mirrored into HTTP headers, which rules out tools with bad annotations. */
   readonly mirrorsHeaders?: boolean;
 }

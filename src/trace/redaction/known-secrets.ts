@@ -6,6 +6,8 @@ export const SHORTEST_KNOWN = 8;
 const GENERATION_SIZE = 4_000_000;
 /** For so few, the engine's own search is faster than one pass of ours. */
 const MOST_SEARCHED_SINGLY = 16;
+/** That search is linear only for a short needle. */
+const LONGEST_NEEDLE = 64;
 const FILTER_BITS = 22;
 const COMPARISONS_PER_CHARACTER = 32;
 
@@ -45,10 +47,12 @@ export class KnownSecrets {
     return this.#lookUp(secret)?.rule;
   }
 
-  isIn(text: string): boolean {
+  mayBeIn(text: string): boolean {
     if (this.#recent.size + this.#older.size > MOST_SEARCHED_SINGLY) return this.find(text).length > 0;
-    for (const spelling of this.#recent.keys()) if (text.includes(spelling)) return true;
-    for (const spelling of this.#older.keys()) if (text.includes(spelling)) return true;
+    for (const spelling of this.#recent.keys())
+      if (text.includes(spelling.slice(0, LONGEST_NEEDLE))) return true;
+    for (const spelling of this.#older.keys())
+      if (text.includes(spelling.slice(0, LONGEST_NEEDLE))) return true;
     return false;
   }
 

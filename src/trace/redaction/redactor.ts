@@ -117,7 +117,7 @@ export class Redactor {
   /** Nearly all frames end here, at the cost of a few searches and no decoding. */
   #mayHoldSecret(raw: string): boolean {
     if (NAME_HINT.test(raw) || SHAPE_HINT.test(raw) || isDisguised(raw) || this.#isCustomised) return true;
-    return (this.#known.hasEscapable && raw.includes('\\')) || this.#known.isIn(raw);
+    return (this.#known.hasEscapable && raw.includes('\\')) || this.#known.mayBeIn(raw);
   }
 
   #redact(text: string, isJson: boolean): string {

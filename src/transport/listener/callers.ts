@@ -14,6 +14,7 @@ interface Caller {
 }
 
 export interface CallerOptions<T> {
+  readonly most?: number;
   /** Called for the longest idle one when there are too many. */
   retire(value: T): void;
   /** Whether it cannot take this message, because it already has an open request with that id. */
@@ -62,7 +63,11 @@ export class Callers<T> {
     this.#callers.delete(value);
     this.#callers.set(value, caller);
     const [idlest] = this.#callers.keys();
-    if (this.#callers.size > MOST_CALLERS && idlest !== undefined && this.remove(idlest))
+    if (
+      this.#callers.size > (this.#options.most ?? MOST_CALLERS) &&
+      idlest !== undefined &&
+      this.remove(idlest)
+    )
       this.#options.retire(idlest);
     return value;
   }

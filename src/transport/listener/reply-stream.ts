@@ -1,4 +1,4 @@
-import type { OutgoingHttpHeaders, ServerResponse } from 'node:http';
+import type { ServerResponse } from 'node:http';
 import { drained } from '../../base/streams.ts';
 import type { Text } from '../../base/text.ts';
 import {
@@ -12,6 +12,7 @@ import {
 import { type Frame, responseFrame } from '../../protocol/frame.ts';
 import { errorCodeOf, type Id } from '../../protocol/message.ts';
 import { encodeSse } from '../../protocol/sse.ts';
+import type { ExchangeLog } from './exchange-log.ts';
 import { respondWith } from './respond.ts';
 
 const STREAM_HEADERS = {
@@ -26,16 +27,22 @@ const MODERN_STATUSES = new Map([
   [VERSION_UNSUPPORTED, 400],
 ]);
 
+type Headers = Readonly<Record<string, string>>;
+
+export interface ReplyOptions {
+  readonly isModern: boolean;
+  readonly headers?: Headers | undefined;
+  readonly log?: ExchangeLog | undefined;
+}
+
 /** The answer to one HTTP request: plain JSON if the response is all there is, and otherwise an event stream. */
 export class ReplyStream {
   readonly #response: ServerResponse;
-  readonly #isModern: boolean;
-  readonly #headers: OutgoingHttpHeaders;
+  readonly #options: ReplyOptions;
 
-  constructor(response: ServerResponse, isModern: boolean, headers: OutgoingHttpHeaders = {}) {
+  constructor(response: ServerResponse, options: ReplyOptions) {
     this.#response = response;
-    this.#isModern = isModern;
-    this.#headers = headers;
+    this.#options = options;
   }
 
   get isOpen(): boolean {
@@ -43,25 +50,44 @@ export class ReplyStream {
   }
 
   open(): void {
-    if (!this.#response.headersSent)
-      this.#response.writeHead(200, { ...STREAM_HEADERS, ...this.#headers }).flushHeaders();
+    if (this.#response.headersSent) return;
+    const headers = { ...STREAM_HEADERS, ...this.#options.headers };
+    this.#options.log?.respond(200, headers);
+    this.#response.writeHead(200, headers).flushHeaders();
   }
 
   write(frame: Frame): Promise<void> | undefined {
     if (!this.isOpen) return undefined;
     this.open();
+    this.#options.log?.frame(frame);
     this.#response.write(encodeSse(frame));
     return drained(this.#response);
   }
 
   /** Without a frame, as for a cancelled request, the stream just ends. */
-  end(frame?: Frame, status = this.#statusOf(frame)): void {
+  end(frame?: Frame, status = this.#statusOf(frame), more?: Headers): void {
     if (!this.isOpen) return;
-    if (frame && !this.#response.headersSent) respondWith(this.#response, status, frame, this.#headers);
-    else {
-      this.open();
-      this.#response.end(frame && encodeSse(frame));
-    }
+    const { log } = this.#options;
+    const isPlain = frame !== undefined && !this.#response.headersSent;
+    const headers = { 'content-type': 'application/json', ...this.#options.headers, ...more };
+    if (isPlain) log?.respond(status, headers);
+    else this.open();
+    if (frame) log?.frame(frame);
+    log?.end();
+    if (isPlain) respondWith(this.#response, status, frame, headers);
+    else this.#response.end(frame && encodeSse(frame));
+  }
+
+  /** Answers with a status alone. */
+  accept(status: number): void {
+    this.#options.log?.respond(status);
+    this.#options.log?.end();
+    this.#response.writeHead(status).end();
+  }
+
+  cut(): void {
+    this.#options.log?.end('server');
+    this.#response.socket?.destroySoon();
   }
 
   fail(id: Id, status: number, reason: Text): void {
@@ -69,7 +95,7 @@ export class ReplyStream {
   }
 
   #statusOf(frame: Frame | undefined): number {
-    const message = this.#isModern ? frame?.messages[0] : undefined;
+    const message = this.#options.isModern ? frame?.messages[0] : undefined;
     return (message?.kind === 'response' && MODERN_STATUSES.get(errorCodeOf(message) ?? 0)) || 200;
   }
 }

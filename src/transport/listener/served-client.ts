@@ -1,13 +1,17 @@
-import type { ServerResponse } from 'node:http';
+import type { IncomingMessage } from 'node:http';
 import type { Failure } from '../../base/failure.ts';
-import { at } from '../../base/json.ts';
+import { at, type JsonObject } from '../../base/json.ts';
 import { msg } from '../../base/text.ts';
 import { eraOfRequest, modern } from '../../protocol/era.ts';
 import { type Frame, notificationFrame } from '../../protocol/frame.ts';
 import { cancelledId, type Id, idKey, type Message, type Request } from '../../protocol/message.ts';
 import { progressTokenOf, subscriptionOf } from '../../protocol/meta.ts';
 import { opensConversation } from '../../protocol/methods.ts';
-import type { Dial, Link } from '../link.ts';
+import type { Side } from '../../trace/event.ts';
+import type { TappedConnection } from '../../trace/tap.ts';
+import type { Dial, Disruption, Link } from '../link.ts';
+import { ExchangeLog } from './exchange-log.ts';
+import type { Arrival } from './listener.ts';
 import { ReplyStream } from './reply-stream.ts';
 
 /** Messages kept for a legacy client that has not opened its GET stream. */
@@ -18,23 +22,31 @@ interface Pending {
   readonly stream: ReplyStream;
 }
 
+export interface Serving {
+  readonly dial: Dial;
+  readonly isModern: boolean;
+  readonly openTap?: ((first: IncomingMessage) => TappedConnection) | undefined;
+  readonly onEnd: (reason?: Failure) => void;
+}
+
 /** One HTTP client's conversation with a server: puts each frame from the server on the right stream. */
 export class ServedClient {
   readonly #link: Link;
-  readonly #isModern: boolean;
-  readonly #onEnd: (reason?: Failure) => void;
+  readonly #serving: Serving;
   readonly #pending = new Map<string, Pending>();
+  #tapped: TappedConnection | undefined;
+  #exchanges = 0;
   #listening: ReplyStream | undefined;
   #backlog: Frame[] = [];
   #usedAt = performance.now();
   #closed: Promise<void> | undefined;
 
-  constructor(dial: Dial, isModern: boolean, onEnd: (reason?: Failure) => void) {
-    this.#isModern = isModern;
-    this.#onEnd = onEnd;
-    this.#link = dial({
+  constructor(serving: Serving) {
+    this.#serving = serving;
+    this.#link = serving.dial({
       receive: (frame, about) => this.#receive(frame, about),
       lost: (reason) => void this.close(reason),
+      disrupt: (about, how) => this.#disrupt(about, how),
     });
   }
 
@@ -46,42 +58,67 @@ export class ServedClient {
     return message.kind === 'request' && this.#pending.has(idKey(message.id));
   }
 
-  async post(frame: Frame, response: ServerResponse, headers: Record<string, string> = {}): Promise<void> {
+  toolNamed(name: string | undefined): JsonObject | undefined {
+    return this.#link.toolNamed?.(name);
+  }
+
+  async post(frame: Frame, arrival: Arrival, headers?: Record<string, string>): Promise<void> {
     this.#usedAt = performance.now();
     const requests = frame.messages.filter((message) => message.kind === 'request');
-    const stream = new ReplyStream(response, this.#isModern, headers);
+    const stream = this.#replyTo(arrival, frame, headers);
     for (const request of requests) this.#pending.set(idKey(request.id), { request, stream });
-    response.on('close', () => {
+    arrival.response.on('close', () => {
       for (const request of requests) this.#dropped(request, stream);
     });
     for (const id of frame.messages.map(cancelledId)) if (id !== undefined) this.#take(id)?.stream.end();
     await this.#link.send(frame);
-    if (requests.length === 0) response.writeHead(202).end();
+    if (requests.length === 0) stream.accept(202);
   }
 
   /** A client that reconnects may do so before we notice that its old stream is dead, so the new one wins. */
-  listen(response: ServerResponse): void {
+  listen(arrival: Arrival): void {
     this.#listening?.end();
-    this.#listening = new ReplyStream(response, false);
+    this.#listening = this.#replyTo(arrival);
     this.#listening.open();
-    response.on('close', () => {
+    arrival.response.on('close', () => {
       this.#usedAt = performance.now();
     });
     for (const frame of this.#backlog.splice(0)) void this.#listening.write(frame);
   }
 
-  close(reason?: Failure): Promise<void> {
+  leave(arrival: Arrival): void {
+    this.#replyTo(arrival).accept(200);
+    void this.close(undefined, 'client');
+  }
+
+  close(reason?: Failure, by: Side = 'server'): Promise<void> {
     if (this.#closed) return this.#closed;
     this.#closed = this.#link.close();
     for (const { request, stream } of this.#pending.values()) {
       // To a probe, a 4xx says "legacy", which is the truth about a server that dies of it.
       const status = reason && request.method === modern.opening ? 400 : 502;
       stream.fail(request.id, status, reason?.text ?? msg`The session has ended.`);
+      this.#link.abandon?.(request.id);
     }
     this.#pending.clear();
     this.#listening?.end();
-    this.#onEnd(reason);
+    this.#tapped?.emit({ kind: 'close', by });
+    this.#serving.onEnd(reason);
     return this.#closed;
+  }
+
+  #replyTo(arrival: Arrival, sent?: Frame, headers?: Record<string, string>): ReplyStream {
+    const { isModern, openTap } = this.#serving;
+    this.#tapped ??= openTap?.(arrival.request);
+    const log = this.#tapped && new ExchangeLog(this.#tapped, ++this.#exchanges, arrival, sent);
+    return new ReplyStream(arrival.response, { isModern, headers, log });
+  }
+
+  #disrupt(about: Id, { frame, status = 200, headers, endsSession }: Disruption): void {
+    const stream = this.#take(about)?.stream;
+    if (frame) stream?.end(frame, status, headers);
+    else stream?.cut();
+    if (endsSession && !this.#serving.isModern) void this.close();
   }
 
   #receive(frame: Frame, about: Id | undefined): Promise<void> | undefined {
@@ -93,7 +130,7 @@ export class ServedClient {
       return undefined;
     }
     const stream = this.#streamFor(message, about);
-    if (!stream && !this.#isModern) this.#backlog = [...this.#backlog.slice(1 - MOST_BACKLOG), frame];
+    if (!stream && !this.#serving.isModern) this.#backlog = [...this.#backlog.slice(1 - MOST_BACKLOG), frame];
     return stream?.write(frame);
   }
 
@@ -124,16 +161,17 @@ export class ServedClient {
           )
         : this.#pending.get(idKey(owner));
     if (related) return related.stream;
-    if (this.#isModern && (owner !== undefined || token !== undefined)) return undefined;
+    if (this.#serving.isModern && (owner !== undefined || token !== undefined)) return undefined;
     // A request's own stream keeps a message ahead of the response, as it was on the server's pipe.
     return working.at(-1)?.stream ?? (this.#listening?.isOpen ? this.#listening : undefined);
   }
 
-  /** In the modern era, closing a request's stream cancels it. */
+  /** In the modern era, closing a request's stream cancels it. In any, we offer no way to fetch its answer later. */
   #dropped(request: Request, stream: ReplyStream): void {
     if (this.#pending.get(idKey(request.id))?.stream !== stream) return;
     this.#take(request.id);
     if (request.method === 'initialize') void this.close();
+    else if (this.#link.abandon) this.#link.abandon(request.id);
     else if (eraOfRequest(request) === modern) {
       this.#link
         .send(notificationFrame('notifications/cancelled', { requestId: request.id }))
