@@ -11,7 +11,7 @@ const ROWS = [
   'transport contract',
   'client server proxy auth',
   'mock demo check lint verify triage health configs action',
-  'preflight',
+  'preflight control',
   'view',
   'cli',
 ];

@@ -93,6 +93,11 @@ export const COMMANDS: readonly CommandEntry[] = [
     summary: msg`Take the tap out of a client's config`,
     load: () => import('./commands/detach.ts'),
   },
+  {
+    name: 'serve',
+    summary: msg`Play a server by hand, from a dashboard or a REST API`,
+    load: () => import('./commands/serve.ts'),
+  },
   { name: 'rules', summary: msg`List and explain the rules`, load: () => import('./commands/rules.ts') },
   {
     name: 'login',

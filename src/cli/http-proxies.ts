@@ -9,14 +9,11 @@ import { serveStdio } from '../transport/stdio/serve-stdio.ts';
 import type { Context } from './context.ts';
 import { dialServer } from './dial.ts';
 import { SUCCESS } from './exit-codes.ts';
-import type { Address } from './listen-flags.ts';
+import { type Address, MOST_SERVER_PROCESSES } from './listen-flags.ts';
 import { forwardCredentialsFlag, routeFlag } from './proxy-flags.ts';
 import { networkFor } from './remote.ts';
 import { parseServerUrl, type RemoteServer, type Server, userHeaders } from './resolve-server.ts';
 import { serveHttp, serveSite } from './serve-http.ts';
-
-/** Each client of a bridged stdio server gets a process of its own. */
-const MOST_SERVER_PROCESSES = 64;
 
 /** The three ways of standing in between that have HTTP on one side or both. */
 export async function proxyOverHttp(

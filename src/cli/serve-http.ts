@@ -4,7 +4,7 @@ import type { Dial } from '../transport/link.ts';
 import { listen, type Site } from '../transport/listener/listener.ts';
 import { ENDPOINT_PATH, McpEndpoint } from '../transport/listener/mcp-endpoint.ts';
 import type { Context } from './context.ts';
-import { type Address, allowHostFlag, allowOriginFlag, maxBodyFlag } from './listen-flags.ts';
+import { type Address, guardOptions } from './listen-flags.ts';
 
 /** Serves a site until `stop` aborts. The URL of each of `paths` is printed when it is ready. */
 export async function serveSite(
@@ -16,9 +16,7 @@ export async function serveSite(
 ): Promise<void> {
   const listening = await listen(site, {
     ...address,
-    allowed: { hosts: context.get(allowHostFlag), origins: context.get(allowOriginFlag) },
-    bodyLimit: Math.floor(context.get(maxBodyFlag) * 2 ** 20),
-    note: context.note,
+    ...guardOptions(context),
   });
   for (const path of paths) context.note(msg`Listening on ${listening.origin + path}`);
   await aborted(stop);

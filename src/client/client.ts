@@ -14,6 +14,9 @@ const MOST_ROUNDS = 20;
 /** A cancellation is a courtesy, and not worth a long wait. */
 const CANCEL_PATIENCE_MS = 500;
 
+/** Whom a request is made for. */
+type Asker = Pick<ClientOptions, 'answer' | 'signal'>;
+
 /** A conversation with a server whose era is known. */
 export class Client {
   readonly connection: Connection;
@@ -77,8 +80,8 @@ export class Client {
   }
 
   /** A request with all the rounds in which the server asks for input. */
-  async request(method: string, params?: JsonObject): Promise<Response> {
-    let response = await this.exchange(method, params);
+  async request(method: string, params?: JsonObject, asker: Asker = this.options): Promise<Response> {
+    let response = await this.exchange(method, params, asker.signal);
     for (let round = 1; at(response.result, 'resultType') === 'input_required'; round++) {
       if (round > MOST_ROUNDS) {
         throw new Failure('protocol', msg`The server still asks for input after ${MOST_ROUNDS} rounds.`, {
@@ -86,22 +89,26 @@ export class Client {
         });
       }
       const asked = at(response.result, 'inputRequests');
-      const inputResponses = members(asked).length > 0 ? await this.answerAll(asked) : undefined;
-      response = await this.exchange(method, {
-        ...params,
-        inputResponses,
-        requestState: at(response.result, 'requestState'),
-      });
+      const inputResponses = members(asked).length > 0 ? await this.answerAll(asked, asker) : undefined;
+      response = await this.exchange(
+        method,
+        {
+          ...params,
+          inputResponses,
+          requestState: at(response.result, 'requestState'),
+        },
+        asker.signal,
+      );
     }
     return response;
   }
 
-  async answerAll(inputRequests: Json | undefined): Promise<JsonObject> {
+  async answerAll(inputRequests: Json | undefined, asker: Asker = this.options): Promise<JsonObject> {
     const answers: [string, Json][] = [];
     for (const [key, request] of members(inputRequests)) {
       const method = asString(at(request, 'method')) ?? '';
-      const answer = this.options.answer(method, asObject(at(request, 'params')) ?? {});
-      const outcome = await unlessAborted(this.options.signal, answer);
+      const answer = asker.answer(method, asObject(at(request, 'params')) ?? {});
+      const outcome = await unlessAborted(asker.signal, answer);
       if ('error' in outcome) {
         throw new Failure('protocol', msg`The server cannot go on without an answer to ${method}.`, {
           hint: msg`Give one with --elicit, --sample or --root, or run this on a terminal.`,

@@ -1,5 +1,6 @@
 import { errorMessage } from '../base/failure.ts';
 import { msg, type Text } from '../base/text.ts';
+import { faulting, type ToolFault } from '../server/faults.ts';
 import { type Handler, mcpServer, type Session } from '../server/session.ts';
 import type { Dial } from '../transport/link.ts';
 import { Matcher, type MatchPolicy } from './matcher.ts';
@@ -14,6 +15,8 @@ export interface MockOptions extends MatchPolicy {
   readonly keepsTiming: boolean;
   /** The real server, to be asked what the recording lacks. */
   readonly upstream?: Upstream | undefined;
+  /** Tool calls that get a fault instead of their answer. */
+  readonly faults?: readonly ToolFault[] | undefined;
   readonly note: (text: Text) => void;
   /** Called for each request that got an error for want of a recorded answer. */
   readonly onMiss: (reason: Text) => void;
@@ -23,7 +26,10 @@ export interface MockOptions extends MatchPolicy {
 export function mockServer(script: Script, options: MockOptions): Dial {
   const server = recordedServer(script, options.path);
   const playback: PlaybackOptions = { ...options, script, server, matcher: new Matcher(script, options) };
-  return mcpServer(server.identity, (session) => handlersFor(session, playback, options));
+  return mcpServer(server.identity, (session) => [
+    faulting(options.faults ?? []),
+    ...handlersFor(session, playback, options),
+  ]);
 }
 
 function handlersFor(

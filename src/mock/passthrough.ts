@@ -3,6 +3,7 @@ import { Client } from '../client/client.ts';
 import { CLIENT_INFO, type ClientOptions } from '../client/options.ts';
 import { INTERNAL_ERROR, rpcError } from '../protocol/errors.ts';
 import { Frame, requestFrame } from '../protocol/frame.ts';
+import { outcomeOf } from '../protocol/message.ts';
 import type { ServerCall } from '../server/server-call.ts';
 import type { Handler, Session } from '../server/session.ts';
 
@@ -47,7 +48,7 @@ export class Passthrough implements Handler {
       answer: async (method, params) => {
         const answer = await this.#session.ask(requestFrame(0, method, params).text, latest()).answer;
         if (!answer) return rpcError(INTERNAL_ERROR, msg`The client has left.`);
-        return answer.error === undefined ? { result: answer.result ?? null } : { error: answer.error };
+        return outcomeOf(answer);
       },
     });
   }

@@ -13,8 +13,8 @@ import { matchUriTemplate } from './uri-template.ts';
 /** A tool, resource, template or prompt: how it is listed, and the result of using it. */
 export interface Entry {
   readonly listed: JsonObject;
-  /** Gives nothing if the dialogue has ended in another way. */
-  use(args: JsonObject, dialogue: Dialogue): JsonObject | Promise<JsonObject | undefined>;
+  /** Gives nothing if the dialogue has ended in another way. Absent where an earlier handler answers. */
+  use?(args: JsonObject, dialogue: Dialogue): JsonObject | Promise<JsonObject | undefined>;
 }
 
 /** It is read anew for each request, so it may change. */
@@ -30,7 +30,7 @@ export function catalog(entries: Catalog, rounds = new Rounds()): Handler {
       if (outcome) call.reply(outcome);
       if (outcome || !found) return;
       const dialogue = new Dialogue(call, rounds);
-      const result = await found.entry.use(found.args, dialogue);
+      const result = await found.entry.use?.(found.args, dialogue);
       if (result) await dialogue.end({ result });
     },
   };

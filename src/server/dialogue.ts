@@ -39,11 +39,10 @@ export class Dialogue {
     return this.#over.signal;
   }
 
-  /** Whether the client asked for progress, and so got it. */
-  progress(params: JsonObject): boolean {
+  /** Sent only if the client asked for it. */
+  progress(params: JsonObject): void {
     const progressToken = progressTokenOf(this.call.request);
     if (progressToken !== undefined) this.#notify('notifications/progress', { ...params, progressToken });
-    return progressToken !== undefined;
   }
 
   log(params: JsonObject): void {

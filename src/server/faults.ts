@@ -5,6 +5,7 @@ import { INTERNAL_ERROR, INVALID_REQUEST, rpcError } from '../protocol/errors.ts
 import { Frame, responseFrame } from '../protocol/frame.ts';
 import type { Disruption } from '../transport/link.ts';
 import type { ServerCall } from './server-call.ts';
+import type { Handler } from './session.ts';
 
 /** The faults that are an HTTP status, which can only be the first thing that is sent. */
 export const STATUS_FAULTS = ['session_expired', 'http_401', 'http_429', 'http_500'] as const;
@@ -65,6 +66,25 @@ export async function commitFault(
   details: FaultDetails = {},
 ): Promise<void> {
   await FAULTS[name](call, details);
+}
+
+export interface ToolFault {
+  readonly name: FaultName;
+  /** Every tool, if absent. */
+  readonly tool?: string | undefined;
+}
+
+/** Answers tool calls with faults. One that names its tool wins. */
+export function faulting(faults: readonly ToolFault[]): Handler {
+  return {
+    answer(call) {
+      const { method, params } = call.request;
+      const fault =
+        faults.findLast(({ tool }) => tool === params.name) ??
+        faults.findLast(({ tool }) => tool === undefined);
+      return fault && method === 'tools/call' ? commitFault(call, fault.name) : undefined;
+    },
+  };
 }
 
 function text(value: string): { result: Json } {

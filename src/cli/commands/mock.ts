@@ -3,11 +3,12 @@ import { pause } from '../../base/timers.ts';
 import { mockServer } from '../../mock/mock.ts';
 import { limitRequests } from '../../mock/request-limit.ts';
 import { ScriptBuilder } from '../../mock/script-builder.ts';
+import { FAULT_NAMES, type ToolFault } from '../../server/faults.ts';
 import { serveStdio } from '../../transport/stdio/serve-stdio.ts';
 import type { Command } from '../command.ts';
 import type { Context } from '../context.ts';
 import { NEGATIVE, SUCCESS } from '../exit-codes.ts';
-import { anyText, oneOf, optional, toggle, wholeNumber, withDefault } from '../flag.ts';
+import { anyText, oneOf, optional, repeatable, toggle, wholeNumber, withDefault } from '../flag.ts';
 import { ignoreFlag } from '../ignore-flag.ts';
 import { LISTEN_FLAGS, listenFlag } from '../listen-flags.ts';
 import { recordListings, upstreamFor } from '../mock-upstream.ts';
@@ -43,6 +44,15 @@ const timingFlag = withDefault(
   oneOf(['none', 'recorded']),
   'none',
 );
+const faultFlag = repeatable(
+  '--fault <[tool=]name>',
+  msg`answer tool calls, or those of one tool, with a fault; repeatable: ${FAULT_NAMES.join(', ')}`,
+  (text, flagName): ToolFault => {
+    const at = text.lastIndexOf('=');
+    const name = oneOf(FAULT_NAMES)(text.slice(at + 1).replaceAll('-', '_'), flagName);
+    return { name, tool: at > 0 ? text.slice(0, at) : undefined };
+  },
+);
 const maxRequestsFlag = optional('--max-requests <n>', msg`exit after answering n requests`, wholeNumber(1));
 const fromFlag = optional('--from <server>', msg`first record this server's listings`, anyText);
 const outFlag = optional('-o, --out <file>', msg`with --from, the recording to write and serve`, anyText);
@@ -55,6 +65,7 @@ export const command: Command = {
     ignoreFlag,
     exactSecretsFlag,
     timingFlag,
+    faultFlag,
     maxRequestsFlag,
     fromFlag,
     outFlag,
@@ -85,6 +96,7 @@ export const command: Command = {
       exactSecrets: context.get(exactSecretsFlag),
       ignored: context.get(ignoreFlag),
       keepsTiming: context.get(timingFlag) === 'recorded',
+      faults: context.get(faultFlag),
       newRedactor: () => context.newRedactor(),
       upstream: policy === 'passthrough' ? await upstreamFor(context, real ?? from, script, path) : undefined,
       note,

@@ -2,7 +2,7 @@ import { createServer, type IncomingMessage, type Server, type ServerResponse } 
 import { errorCode, errorMessage, Failure } from '../../base/failure.ts';
 import { msg, type Text } from '../../base/text.ts';
 import { INTERNAL_ERROR } from '../../protocol/errors.ts';
-import { isLoopback } from '../network/addresses.ts';
+import { isLoopbackHost } from '../network/addresses.ts';
 import { type Allowed, Guard } from './guard.ts';
 import { refuse } from './respond.ts';
 
@@ -40,7 +40,7 @@ export async function listen(site: Site, options: ListenOptions): Promise<Listen
   const server = createServer({ keepAliveTimeout: KEEP_ALIVE_MS, noDelay: true });
   const origin = await bind(server, options);
   const { hostname } = new URL(origin);
-  const isPublic = ['0.0.0.0', '[::]'].includes(hostname) || !isLoopback(new URL(origin));
+  const isPublic = !isLoopbackHost(hostname);
   if (isPublic) {
     options.note(
       msg`WARNING: ${hostname} is not a loopback address. Anyone who can reach it can use this server and its credentials, with no login.`,

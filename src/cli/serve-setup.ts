@@ -1,0 +1,66 @@
+import { Failure } from '../base/failure.ts';
+import { asString } from '../base/json.ts';
+import { msg } from '../base/text.ts';
+import type { RealServer } from '../control/control.ts';
+import { type Defaults, defaults, type Mode } from '../control/defaults.ts';
+import { EXAMPLE } from '../control/example.ts';
+import { seedFrom } from '../control/seed.ts';
+import { readState } from '../control/state-file.ts';
+import { Tap } from '../trace/tap.ts';
+import type { Context } from './context.ts';
+import { dialServer } from './dial.ts';
+import { liveContract, loadContract } from './load-contract.ts';
+import { observers } from './recording-sink.ts';
+import type { Server } from './resolve-server.ts';
+import { exampleFlag, fromFlag, holdFlag, stateFlag } from './serve-flags.ts';
+import { quietServerFlag } from './server-flags.ts';
+import { ServerLog } from './server-log.ts';
+import { resolveTarget } from './target.ts';
+
+/** A state file that exists wins over the seeds, and flags win over it. */
+export async function startingDefaults(context: Context, mode: Mode | undefined): Promise<Defaults> {
+  const [statePath, from, held] = [context.get(stateFlag), context.get(fromFlag), context.get(holdFlag)];
+  const isExample = context.get(exampleFlag);
+  if (from !== undefined && isExample) throw context.usageFailure(msg`Give --from or --example, not both.`);
+  const kept = statePath === undefined ? undefined : readState(statePath);
+  if (kept && (from !== undefined || isExample))
+    context.note(msg`Going on with what ${statePath ?? ''} holds. Delete it to start from the seed again.`);
+  const seed = kept ?? (from === undefined ? isExample && EXAMPLE : await seedOf(context, from));
+  return {
+    ...defaults.parse({}),
+    ...seed,
+    ...(mode && { mode }),
+    ...(held.length > 0 && { held_tools: held }),
+  };
+}
+
+async function seedOf(context: Context, path: string): Promise<Partial<Defaults>> {
+  const target = await resolveTarget(context, path);
+  if (target.kind === 'server') {
+    throw new Failure('input', msg`${path} is neither a snapshot nor a recording.`, {
+      hint: msg`Check the path. A live server goes with --upstream.`,
+    });
+  }
+  const { contract, calls } = await loadContract(context, target);
+  return seedFrom(contract, calls?.current.map(({ call }) => call) ?? [], context.note);
+}
+
+/** Connects once, so that a server that does not work is explained now and not at the first call. */
+export async function realServer(context: Context, server: Server, timeoutMs: number): Promise<RealServer> {
+  const { server: info = {}, capabilities = {}, instructions, tools } = await liveContract(context, server);
+  const names = tools?.items.map(({ name }) => asString(name)) ?? [];
+  for (const name of context.get(holdFlag)) {
+    if (name !== '*' && !names.includes(name))
+      context.note(msg`Warning: the real server does not list a tool named ${name}.`);
+  }
+  const tap = new Tap(observers(context, context.get(quietServerFlag) ? [] : [new ServerLog(context.err)]));
+  const { timers, note } = context;
+  return {
+    party: { info, capabilities, instructions: instructions ?? undefined },
+    tools: tools?.items ?? [],
+    dial: await dialServer(context, server, tap),
+    timeoutMs,
+    timers,
+    note,
+  };
+}

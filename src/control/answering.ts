@@ -1,0 +1,78 @@
+import type { JsonObject } from '../base/json.ts';
+import { writeJson } from '../base/json-write.ts';
+import { msg } from '../base/text.ts';
+import { compileValidator, type Validator } from '../contract/validator.ts';
+import { INVALID_PARAMS, rpcError } from '../protocol/errors.ts';
+import type { Tool } from './bodies/tool.ts';
+import type { ControlSession } from './control-session.ts';
+import type { Events } from './events.ts';
+import { perform } from './perform.ts';
+import type { Decision, ToolCall } from './tool-call.ts';
+
+export interface Answering {
+  readonly session: ControlSession;
+  /** The tool as it was set through the API. Without one, it is the real server's or nobody's. */
+  readonly tool: Tool | undefined;
+  readonly heldTools: readonly string[];
+  readonly timeoutMs: number;
+  readonly events: Events;
+}
+
+const validators = new WeakMap<Tool, Promise<Validator>>();
+
+/** Decides who answers a call: a preset, the real server, a person, or nobody. */
+export async function answerCall(call: ToolCall, answering: Answering): Promise<void> {
+  const { session, tool, heldTools } = answering;
+  const { dialogue, forward } = call;
+  const preset = session.presetFor(call.tool, call.args);
+  if (!tool && !forward) {
+    call.answeredBy = 'server';
+    await dialogue.end(rpcError(INVALID_PARAMS, msg`Unknown tool: ${call.tool}`));
+  } else if (preset) {
+    call.answeredBy = 'preset';
+    await perform(call, preset);
+    // A preset that only asks has the client's answer for its result.
+    if (!dialogue.signal.aborted) await perform(call, { text: writeJson(call.inputs.at(-1) ?? null) });
+  } else if (forward && !heldTools.some((name) => name === call.tool || name === '*')) {
+    call.answeredBy = 'upstream';
+    await dialogue.end(await forward(call.args));
+  } else if (!forward && session.mode === 'auto') {
+    call.answeredBy = 'auto';
+    await dialogue.fail(msg`No preset fits this call to ${call.tool}, and in auto mode nobody is asked.`);
+  } else await holdForPerson(call, answering);
+}
+
+async function holdForPerson(call: ToolCall, { tool, timeoutMs, events }: Answering): Promise<void> {
+  const { dialogue } = call;
+  if (tool) call.argumentProblem = await argumentProblem(tool, call.args);
+  while (!dialogue.signal.aborted) {
+    call.answeredBy = undefined;
+    const deciding = call.hold(timeoutMs);
+    if (call.decide) events.emit('tool_call_awaiting_response', call.sessionId, () => call.toJson());
+    const decision = await deciding;
+    if (decision) await carryOut(call, decision);
+    else if (!dialogue.signal.aborted) {
+      call.status = 'timeout';
+      await dialogue.fail(
+        msg`The call to ${call.tool} timed out: nobody answered it within ${timeoutMs / 1000} s.`,
+      );
+    }
+  }
+}
+
+async function carryOut(call: ToolCall, decision: Decision): Promise<void> {
+  call.answeredBy = decision.kind === 'respond' ? 'person' : 'upstream';
+  if (decision.kind === 'respond') return perform(call, decision.response);
+  if (decision.kind === 'release') return call.dialogue.end(decision.outcome);
+  call.forwardedArgs = decision.args;
+  const outcome = await call.forward?.(decision.args ?? call.args);
+  if (decision.review) call.upstreamOutcome = outcome;
+  else if (outcome) await call.dialogue.end(outcome);
+}
+
+async function argumentProblem(tool: Tool, args: JsonObject): Promise<string | undefined> {
+  const validator = validators.get(tool) ?? compileValidator(tool.input_schema);
+  validators.set(tool, validator);
+  const validity = (await validator)(args);
+  return validity.status === 'invalid' ? `${validity.pointer || '/'}: ${validity.reason}` : undefined;
+}

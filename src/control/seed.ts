@@ -1,0 +1,112 @@
+import type { z } from 'zod';
+import { asObject, asString, at, type Json, type JsonObject, objectsIn } from '../base/json.ts';
+import { canonicalJson } from '../base/json-write.ts';
+import { fieldName, mistakeOf } from '../base/schema-issue.ts';
+import { msg, type Text } from '../base/text.ts';
+import type { Contract } from '../contract/contract.ts';
+import { targetOf } from '../protocol/message.ts';
+import type { Call } from '../trace/pairing.ts';
+import { prompt } from './bodies/prompt.ts';
+import { resource } from './bodies/resource.ts';
+import { toolPreset } from './bodies/response.ts';
+import { tool } from './bodies/tool.ts';
+import type { Defaults } from './defaults.ts';
+
+/** What a contract lists, with the recorded answers as presets for the very same arguments. */
+export function seedFrom(
+  contract: Contract,
+  calls: readonly Call[],
+  note: (text: Text) => void,
+): Partial<Defaults> {
+  const answered = (method: string): Call[] =>
+    calls.filter(
+      ({ request, response }) =>
+        request.method === method && response && isFinal(request.params, response.result),
+    );
+  const resultsOf = (method: string): Map<Json | undefined, Json | undefined> =>
+    new Map(
+      answered(method)
+        .filter(({ request }) => canonicalJson(request.params.arguments ?? {}) === '{}')
+        .map(({ request, response }) => [targetOf(request), response?.result]),
+    );
+  const [contents, messages] = [resultsOf('resources/read'), resultsOf('prompts/get')];
+  const valid = <Schema extends z.ZodType>(
+    schema: Schema,
+    items: JsonObject[],
+    key: (item: JsonObject) => Json,
+  ): z.infer<Schema>[] =>
+    [...new Map(items.map((item) => [canonicalJson(key(item)), item])).values()].flatMap((item) => {
+      const parsed = schema.safeParse(item);
+      if (parsed.success) return [parsed.data];
+      const { path, problem } = mistakeOf(parsed.error);
+      note(msg`Left out ${canonicalJson(key(item))}: ${fieldName(path)}: ${problem}`);
+      return [];
+    });
+  const byName = (item: JsonObject): Json => item.name ?? null;
+
+  const called = answered('tools/call');
+  // A recording need not hold the list of the tools that it calls.
+  const unlisted = contract.tools?.complete ? [] : called.map(({ request }) => ({ name: targetOf(request) }));
+  const places = [...(contract.resources?.items ?? []), ...(contract.resourceTemplates?.items ?? [])];
+  return {
+    tools: valid(tool, [...unlisted, ...(contract.tools?.items ?? []).map(toolOf)], byName),
+    presets: valid(toolPreset, called.map(presetOf), (item) => [item.tool ?? null, item.match ?? null]),
+    resources: valid(
+      resource,
+      places.map((item) => ({ ...resourceOf(item), contents: at(contents.get(item.uri), 'contents') })),
+      (item) => item.uri ?? item.uri_template ?? null,
+    ),
+    prompts: valid(
+      prompt,
+      (contract.prompts?.items ?? []).map((item) => ({
+        ...described(item),
+        arguments:
+          item.arguments &&
+          objectsIn(item.arguments).map((each) => ({ ...described(each), required: each.required })),
+        messages: objectsIn(item.arguments).length > 0 ? undefined : at(messages.get(item.name), 'messages'),
+      })),
+      byName,
+    ),
+  };
+}
+
+/** An answer that took rounds of input, or is a task, belongs to that one conversation. */
+function isFinal(params: JsonObject, result: Json | undefined): boolean {
+  const isComplete = (asString(at(result, 'resultType')) ?? 'complete') === 'complete';
+  return (
+    isComplete &&
+    [params.inputResponses, params.requestState, params.task].every((each) => each === undefined)
+  );
+}
+
+function described({ name, title, description }: JsonObject): JsonObject {
+  return { name, title, description };
+}
+
+function toolOf(item: JsonObject): JsonObject {
+  const { inputSchema, outputSchema, annotations, icons, _meta } = item;
+  return {
+    ...described(item),
+    input_schema: inputSchema,
+    output_schema: outputSchema,
+    annotations,
+    icons,
+    _meta,
+  };
+}
+
+function resourceOf(item: JsonObject): JsonObject {
+  return { ...described(item), uri: item.uri, uri_template: item.uriTemplate, mime_type: item.mimeType };
+}
+
+function presetOf({ request, response }: Call): JsonObject {
+  const scope = {
+    tool: targetOf(request),
+    match: asObject(request.params.arguments) ?? {},
+    match_exactly: true,
+  };
+  const { content = [], structuredContent, isError } = asObject(response?.result) ?? {};
+  return response?.error === undefined
+    ? { ...scope, content, structured_content: structuredContent, is_error: isError }
+    : { ...scope, fault: 'rpc_error', error: response.error };
+}

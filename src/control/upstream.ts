@@ -1,0 +1,119 @@
+import { errorMessage } from '../base/failure.ts';
+import { asObject, asString, at, type JsonObject, members, without } from '../base/json.ts';
+import { msg } from '../base/text.ts';
+import { Client } from '../client/client.ts';
+import { CLIENT_INFO } from '../client/options.ts';
+import type { Upstream } from '../mock/passthrough.ts';
+import { INTERNAL_ERROR, rpcError } from '../protocol/errors.ts';
+import { type Outcome, requestFrame } from '../protocol/frame.ts';
+import { type Notification, outcomeOf } from '../protocol/message.ts';
+import { LOG_LEVEL, progressTokenOf } from '../protocol/meta.ts';
+import { ASKS, mayAskForInput } from '../protocol/methods.ts';
+import type { Dialogue } from '../server/dialogue.ts';
+import type { ServerCall } from '../server/server-call.ts';
+import { CHANGING_LISTS, type Change } from '../server/subscriptions.ts';
+
+/** One client's own connection to the real server. The two may be of different eras. */
+export class UpstreamConnection {
+  readonly #upstream: Upstream;
+  readonly #announce: (change: Change) => void;
+  /** By the progress token that we gave the real server. */
+  readonly #open = new Map<unknown, Dialogue>();
+  #client: Promise<Client> | undefined;
+  #nextToken = 0;
+
+  constructor(upstream: Upstream, announce: (change: Change) => void) {
+    this.#upstream = upstream;
+    this.#announce = announce;
+  }
+
+  /** Asks what the client asked, with `changes`. A real server that fails is an error that says so. */
+  async forward(dialogue: Dialogue, changes: JsonObject = {}): Promise<Outcome> {
+    const { call, signal } = dialogue;
+    const token = this.#nextToken++;
+    this.#open.set(token, dialogue);
+    try {
+      const client = await this.#connected(call);
+      const { method, params } = call.request;
+      const _meta = {
+        ...Object.fromEntries(
+          members(params._meta).filter(([key]) => !key.startsWith('io.modelcontextprotocol/')),
+        ),
+        progressToken: progressTokenOf(call.request) === undefined ? undefined : token,
+        // Each dialogue drops what its own client does not want.
+        [LOG_LEVEL]: client.era.hasServerRequests ? undefined : 'debug',
+      };
+      const sent = { ...without(params, 'inputResponses', 'requestState', 'task'), ...changes, _meta };
+      const answer = (asked: string, given: JsonObject): Promise<Outcome> =>
+        askThrough(dialogue, asked, given);
+      return outcomeOf(await client.request(method, sent, { signal, answer }));
+    } catch (error) {
+      const reason = msg`mcptap could not get an answer from the real server. ${errorMessage(error)}`;
+      if (!signal.aborted) this.#upstream.note(reason);
+      return rpcError(INTERNAL_ERROR, reason);
+    } finally {
+      this.#open.delete(token);
+    }
+  }
+
+  /** Has the real server report changes of a resource, if it can. */
+  async watch(call: ServerCall, uri: string): Promise<void> {
+    const client = await this.#connected(call).catch(() => undefined);
+    if (client?.era.hasServerRequests) client.connection.request('resources/subscribe', { uri });
+    else if (client) listen(client, { resourceSubscriptions: [uri] });
+  }
+
+  async close(): Promise<void> {
+    await (await this.#client?.catch(() => undefined))?.close();
+  }
+
+  /** A server that has died, or would not start, is tried again. */
+  #connected(call: ServerCall): Promise<Client> {
+    const connect = (): Promise<Client> => this.#connect(call);
+    const unlessLost = (client: Client): Client | Promise<Client> =>
+      client.connection.isLost ? client.close().then(connect) : client;
+    this.#client = this.#client?.then(unlessLost, connect) ?? connect();
+    return this.#client;
+  }
+
+  async #connect({ era, session, clientCapabilities }: ServerCall): Promise<Client> {
+    const capabilities = Object.fromEntries(
+      [...ASKS.values()].map((name) => [name, at(clientCapabilities, name)]),
+    );
+    const client = await Client.connect({
+      ...this.#upstream,
+      identity: { info: CLIENT_INFO, capabilities },
+      onNotification: (notification) => this.#relay(notification),
+      answer: async (method, params) => {
+        const dialogue = [...this.#open.values()].findLast(({ call }) => mayAskForInput(call.request.method));
+        if (dialogue) return askThrough(dialogue, method, params);
+        const response =
+          era.hasServerRequests && (await session.ask(requestFrame(0, method, params).text).answer);
+        return response ? outcomeOf(response) : UNANSWERED;
+      },
+    });
+    if (!client.era.hasServerRequests)
+      listen(client, Object.fromEntries(CHANGING_LISTS.map((list) => [`${list}ListChanged`, true])));
+    return client;
+  }
+
+  #relay({ method, params }: Notification): void {
+    const list = CHANGING_LISTS.find((each) => method === `notifications/${each}/list_changed`);
+    if (list) this.#announce({ list });
+    else if (method === 'notifications/resources/updated')
+      this.#announce({ uri: asString(params.uri) ?? '' });
+    else if (method === 'notifications/progress') this.#open.get(params.progressToken)?.progress(params);
+    else if (method === 'notifications/message') [...this.#open.values()].at(-1)?.log(params);
+  }
+}
+
+const UNANSWERED = rpcError(INTERNAL_ERROR, msg`The client gave no answer.`);
+
+async function askThrough(dialogue: Dialogue, method: string, params: JsonObject): Promise<Outcome> {
+  const result = asObject((await dialogue.ask({ input: { method, params } }))?.input);
+  return result ? { result } : UNANSWERED;
+}
+
+function listen({ connection, era, version, options }: Client, notifications: JsonObject): void {
+  connection.request('subscriptions/listen', era.encodeParams({ notifications }, version, options.identity));
+}
