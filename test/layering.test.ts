@@ -6,7 +6,7 @@ import { fromRoot } from './support/cli.ts';
 /** A folder imports only from rows above its own. */
 const ROWS = [
   'base',
-  'protocol report',
+  'protocol report locales',
   'trace',
   'transport contract',
   'client server proxy auth',
