@@ -1,0 +1,45 @@
+// Serves the runner's catalogue on our server core, and prints its URL.
+import { VERSIONS } from '../../src/protocol/era.ts';
+import { catalog } from '../../src/server/catalog.ts';
+import { logging } from '../../src/server/logging.ts';
+import { Rounds } from '../../src/server/rounds.ts';
+import { mcpServer } from '../../src/server/session.ts';
+import { Subscriptions } from '../../src/server/subscriptions.ts';
+import { listen } from '../../src/transport/listener/listener.ts';
+import { McpEndpoint } from '../../src/transport/listener/mcp-endpoint.ts';
+import { catalogue } from './catalogue.ts';
+
+const subscribers = new Set();
+const rounds = new Rounds();
+const entries = catalogue((change) => {
+  for (const subscriptions of subscribers) subscriptions.announce(change);
+});
+const completion = {
+  answer(call) {
+    if (call.request.method === 'completion/complete') call.reply({ result: { completion: { values: [] } } });
+  },
+};
+const identity = {
+  info: { name: 'mcptap-conformance', version: '1' },
+  versions: VERSIONS,
+  capabilities: {
+    tools: { listChanged: true },
+    prompts: { listChanged: true },
+    resources: { subscribe: true },
+    logging: {},
+    completions: {},
+  },
+};
+const dial = mcpServer(identity, (session) => {
+  const subscriptions = new Subscriptions(session);
+  subscribers.add(subscriptions);
+  return [logging, subscriptions, rounds, completion, catalog(entries, rounds)];
+});
+const { origin } = await listen(new McpEndpoint(dial, { mostClients: 1000, onLost() {} }), {
+  host: '127.0.0.1',
+  port: 0,
+  allowed: { hosts: [], origins: [] },
+  bodyLimit: 2 ** 20,
+  note() {},
+});
+console.log(`${origin}/mcp`);

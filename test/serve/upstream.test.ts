@@ -1,0 +1,81 @@
+import { describe, expect, test } from 'vitest';
+import { DEMO, official, quoted, sandbox, testServer, until } from '../support/cli.ts';
+import { sdk2OverHttp } from '../support/http-servers.ts';
+import { startServe, textOf } from './support.ts';
+
+describe.each([1, 2])('SDK %i', (sdk) => {
+  test('a held tool can be edited, forwarded, reviewed or answered instead; others pass', async () => {
+    const { api, connect } = await startServe(['--upstream', quoted(DEMO), '--hold', 'add']);
+    await api.put('/tools', [{ name: 'extra' }, { name: 'boom', description: 'Ours.' }]);
+    const { call, client } = await connect(sdk);
+    expect((await client.listTools()).tools.map(({ name }) => name)).toEqual([
+      'extra',
+      'boom',
+      'echo',
+      'add',
+    ]);
+    expect(textOf(await call('echo', { text: 'through' }))).toBe('through');
+    expect((await client.getPrompt({ name: 'greet', arguments: { name: 'Ada' } })).messages).toHaveLength(1);
+
+    const sumAfter = async (...steps) => {
+      const result = call('add', { a: 1, b: 2 });
+      for (const [verb, body] of steps) await api.post(`/calls/${(await api.held()).call_id}/${verb}`, body);
+      return (await result).structuredContent.sum;
+    };
+    const review = ['forward', { review: true }];
+    expect([
+      await sumAfter(['forward']),
+      await sumAfter(['forward', { arguments: { a: 10, b: 2 } }]),
+      await sumAfter(review, ['release']),
+      await sumAfter(review, ['respond', { structured_content: { sum: 99 } }]),
+      await sumAfter(['respond', { structured_content: { sum: -1 } }]),
+    ]).toEqual([3, 12, 3, 99, -1]);
+    expect((await api.get('/journal?tool=add'))[3]).toMatchObject({
+      upstream: { result: { structuredContent: { sum: 3 } } },
+      answered_by: 'person',
+    });
+    await api.put('/held_tools', []);
+    expect(await sumAfter()).toBe(3);
+  });
+
+  test("a legacy server's progress and sampling reach the client", async () => {
+    const { connect } = await startServe(['--', ...official('everything')]);
+    const { call } = await connect(sdk);
+    const progress = [];
+    await call(
+      'trigger-long-running-operation',
+      { duration: 0.4, steps: 2 },
+      { onprogress: (step) => progress.push(step.progress) },
+    );
+    expect(progress).toEqual([1, 2]);
+    expect(textOf(await call('trigger-sampling-request', { prompt: 'owls' }))).toMatch(/About: .*owls/);
+  });
+
+  test("a modern server's rounds, changes and cancellation cross over", async () => {
+    const box = sandbox();
+    const real = await sdk2OverHttp(box, 'modern-only');
+    const { connect } = await startServe(['--upstream', real.url], { box });
+    const elicit = ({ message }) => ({
+      action: 'accept',
+      content: message === 'Sure?' ? { ok: true } : { n: 3 },
+    });
+    const { call, client, notifications } = await connect(sdk, { elicit });
+    if (sdk === 2) await client.listen({ toolsListChanged: true });
+    expect(textOf(await call('book', { city: 'Oslo' }))).toBe('booked Oslo, nights=3');
+    expect(textOf(await call('locate', { region: 'é' }))).toBe('in é');
+    await call('change');
+    await until(() => notifications.includes('notifications/tools/list_changed'));
+    const stop = new AbortController();
+    await call('slow', { steps: 100 }, { signal: stop.signal, onprogress: () => stop.abort() }).catch(
+      () => {},
+    );
+    await until(() => real.stderr.includes('slow was aborted'));
+    await real.stop();
+    await expect(call('count')).rejects.toThrow('could not get an answer from the real server');
+  });
+});
+
+test('a real server that does not start is explained at once', async () => {
+  const { code, stderr } = await sandbox().run(['serve', '--listen', '0', '--', ...testServer('missing')]);
+  expect([code, stderr]).toEqual([4, expect.stringContaining('missing.mjs')]);
+});
