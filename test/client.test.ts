@@ -1,7 +1,7 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { VERSIONS } from '../src/protocol/era.ts';
-import { DEMO, isRunning, official, quoted, sandbox, testServer, until } from './support/cli.ts';
+import { DEMO, isRunning, MCPTAP, official, quoted, sandbox, testServer, until } from './support/cli.ts';
 import { scripted } from './support/scripted.ts';
 
 const EVERYTHING = official('everything', 'stdio');
@@ -65,12 +65,15 @@ describe('ls', () => {
     expect(stdout).toContain('greet(name)');
   });
 
-  test('follows pages, an empty cursor too, and asks only for what is declared', async () => {
-    const box = sandbox();
-    const body = `serve({ 'prompts/list': () => process.exit(1), 'tools/list': ({ cursor }) => cursor === undefined ? { tools: [{ name: 'a' }], nextCursor: '' } : { tools: [{ name: 'b', inputSchema: { properties: { data: true } } }], nextCursor: null } })`;
-    const { json, code } = await box.run(['ls', '--json', '--', ...scripted(box, body)]);
-    expect([code, json.tools.map(({ name }) => name), json.prompts]).toEqual([0, ['a', 'b'], []]);
-  });
+  test.each([`''`, '0'])(
+    'follows pages by the cursor %s, and asks only for what is declared',
+    async (cursor) => {
+      const box = sandbox();
+      const body = `serve({ 'prompts/list': () => process.exit(1), 'tools/list': ({ cursor }) => cursor === undefined ? { tools: [{ name: 'a' }], nextCursor: ${cursor} } : { tools: [{ name: 'b', inputSchema: { properties: { data: true } } }], nextCursor: null } })`;
+      const { json, code } = await box.run(['ls', '--json', '--', ...scripted(box, body)]);
+      expect([code, json.tools.map(({ name }) => name), json.prompts]).toEqual([0, ['a', 'b'], []]);
+    },
+  );
 
   test('stops at a loop of pages and says so', async () => {
     const box = sandbox();
@@ -352,6 +355,11 @@ describe('a server that fails', () => {
       /frames messages with Content-Length/,
     ],
     [
+      'answers with an id of another type',
+      `serve({ 'tools/list': (_, { id }) => void send({ id: String(id), result: {} }) })`,
+      /has the id "\d", which no request has/,
+    ],
+    [
       'stalls on a list',
       `serve({ 'tools/list': () => undefined })`,
       /did not answer tools\/list[\s\S]*last seen: .*scripted/,
@@ -361,6 +369,13 @@ describe('a server that fails', () => {
     const { code, stderr } = await box.run(['ls', '--timeout', '3', '--', ...scripted(box, body)]);
     expect(code).toBe(3);
     expect(stderr).toMatch(expected);
+  });
+
+  test('inside its handshake is not blamed on the revision', async () => {
+    const box = sandbox();
+    const body = `serve({ initialize: (_, { id }) => void send({ id, error: { code: -32603, message: 'No database' } }) })`;
+    const { code, stderr } = await box.run(['ls', '--', ...scripted(box, body)]);
+    expect([code, stderr]).toEqual([4, expect.stringContaining('when it was greeted: No database')]);
   });
 
   test('to exit is reported and stopped, with all that it started', async () => {
@@ -404,4 +419,11 @@ test('the demo really runs its tour, and --cmd starts its server', async () => {
     'add',
     'boom',
   ]);
+});
+
+test.runIf(process.platform === 'linux')('output that cannot be written is an error', async () => {
+  const { code, stderr } = await sandbox()
+    .launch(['sh', '-c', `${quoted([...MCPTAP, 'rules'])} >/dev/full`])
+    .end();
+  expect([code, stderr]).toEqual([2, expect.stringContaining('the disk is full')]);
 });

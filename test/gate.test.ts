@@ -130,6 +130,22 @@ describe('diff', () => {
     expect(stdout).not.toContain('jsonl:6');
   });
 
+  test('a recorded call whose argument is masked is undecided, not dropped', async () => {
+    const box = sandbox();
+    writeRecording(box, 'r.jsonl', [
+      ...handshake(),
+      called(1, 'login', { pin: '[REDACTED:named:0123abcd]' }, ''),
+    ]);
+    const login = (maxLength) =>
+      serving(box, {
+        name: 'login',
+        inputSchema: { type: 'object', properties: { pin: { type: 'string', maxLength } } },
+      });
+    expect(found(await box.run(['diff', login(20), login(10), '--json', '--usage', 'r.jsonl']))).toContain(
+      'warning drift.usage-broken login',
+    );
+  });
+
   test('reads a side from a pipe, and names a file that is missing or foreign', async () => {
     const box = sandbox();
     await box.run(['snapshot', quoted(DEMO)]);
@@ -183,10 +199,30 @@ describe('verify', () => {
     [{ list: [{ a: 1 }, { a: 2 }] }, { list: [{ a: 1 }, {}] }, ['warning verify.field-gone /list/*/a']],
     [{ list: [1] }, { list: [] }, ['error verify.list-empty /list']],
     [said('{"user":{"id":1}}'), said('{"user":{}}'), ['error verify.field-gone /content/0/text/user/id']],
+    [
+      { content: [{ type: 'text' }, { type: 'image' }] },
+      { content: [{ type: 'text' }] },
+      ['error verify.field-gone /content/1'],
+    ],
     [said('ok'), { ...said('no'), isError: true }, ['error verify.now-error']],
     [{ ...said('no'), isError: true }, said('ok'), ['warning verify.error-changed']],
   ])('%j against %j', async (recorded, live, expected) => {
     expect(await verify(recorded, live)).toEqual(expected);
+  });
+
+  test('does not claim a pass when it sent nothing, and names a mistyped tool', async () => {
+    const box = sandbox();
+    writeRecording(box, 'r.jsonl', [...handshake(), called(1, 'search', {}, '')]);
+    const { stdout, stderr } = await box.run([
+      'verify',
+      'r.jsonl',
+      '--allow-tool',
+      'serach',
+      '--',
+      ...scripted(box, 'serve()'),
+    ]);
+    expect(stdout).toContain('Nothing could be checked');
+    expect(stderr).toContain('Did you mean search?');
   });
 
   test('--exact excuses times, UUIDs and ignored places, and nothing else', async () => {

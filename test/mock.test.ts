@@ -143,6 +143,14 @@ describe('secrets', () => {
     });
     expect((await ask(box, requests, '--exact-secrets')).got[0]).toBe(-32602);
   });
+
+  test('an argument that happened to equal a password is no wildcard', async () => {
+    const box = await recorded({ db: '[REDACTED:named:0123abcd]' });
+    const requests = ['production', 'stage-2', 'readwriteall', ['made', 'up', 'value', '2'].join('-')].map(
+      (db) => call('a', { db }),
+    );
+    expect((await ask(box, requests)).got).toEqual([-32602, -32602, -32602, 'answer 0']);
+  });
 });
 
 describe('the conversation', () => {

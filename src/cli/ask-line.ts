@@ -1,6 +1,6 @@
 import { createInterface } from 'node:readline';
 import { msg, type Text } from '../base/text.ts';
-import { aborted } from '../base/timers.ts';
+import { unlessAborted } from '../base/timers.ts';
 import type { Context } from './context.ts';
 
 interface Keyboard {
@@ -24,7 +24,7 @@ export async function askLine(
   keyboards.set(context, keyboard);
   context.host.stderr.write(context.err.say(msg`${question} `));
   keyboard.pending ??= keyboard.lines.next();
-  const line = await Promise.race([keyboard.pending, aborted(signal)]);
+  const line = await unlessAborted(signal, keyboard.pending).catch(() => undefined);
   if (line) keyboard.pending = undefined;
   if (line && !line.done) return line.value;
   context.err.print('');

@@ -13,6 +13,7 @@ import { sameJson, writeJson } from '../base/json-write.ts';
 import { msg } from '../base/text.ts';
 import { acceptWith, roots, SAMPLING_REFUSED, sampled } from '../client/answers.ts';
 import { branchesOf, typedValue, typesOf } from '../client/typed-value.ts';
+import { compileValidator } from '../contract/validator.ts';
 import type { Outcome } from '../protocol/frame.ts';
 import { escapeLines } from '../view/escape.ts';
 import { messageLines } from '../view/result-view.ts';
@@ -84,7 +85,8 @@ async function askField(
   const kind =
     choices.length > 0
       ? choices.map((each) => asString(each) ?? writeJson(each)).join(' | ')
-      : [...types].join(' | ');
+      : (asString(at(field, 'format') ?? at(field, 'type')) ?? [...types].join(' | '));
+  const validate = await compileValidator(field);
   const rule =
     fallback !== undefined ? msg`default ${writeJson(fallback)}` : isRequired ? msg`required` : msg`optional`;
   const about = asString(at(field, 'description') ?? at(field, 'title'));
@@ -96,8 +98,14 @@ async function askField(
     const value = text === '' ? undefined : readField(text, types);
     const isOffered = (each: Json): boolean =>
       choices.length === 0 || choices.some((offered) => sameJson(offered, each));
-    if (value !== undefined && (isArray(value) ? value : [value]).every(isOffered)) return { value };
-    context.err.print(context.err.say(msg`  That does not fit; it takes ${kind}.`));
+    const isOfKind = value !== undefined && (isArray(value) ? value : [value]).every(isOffered);
+    const validity = isOfKind ? validate(value) : undefined;
+    if (isOfKind && validity?.status !== 'invalid') return { value };
+    const problem =
+      validity?.status === 'invalid'
+        ? msg`  That does not fit: ${validity.reason}.`
+        : msg`  That does not fit; it takes ${kind}.`;
+    context.err.print(context.err.say(problem));
   }
 }
 

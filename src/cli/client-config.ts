@@ -16,6 +16,7 @@ export function clientConfig(context: Context, server: Server | undefined): Json
   const { host } = context;
   const name = server?.kind === 'stdio' ? localName(server.launch) : (server?.url.hostname ?? 'mcptap');
   const address = context.get(listenFlag);
+  if (address?.port === 0) throw context.usageFailure(msg`--print-config needs a fixed port, not 0.`);
   if (address) {
     const origin = `http://${address.host.includes(':') ? `[${address.host}]` : address.host}:${address.port}`;
     const routes = context

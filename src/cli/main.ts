@@ -1,5 +1,6 @@
 #!/usr/bin/env node
 import { realpathSync } from 'node:fs';
+import { errorCode } from '../base/failure.ts';
 import { flushed } from '../base/streams.ts';
 import { within } from '../base/timers.ts';
 import type { Host } from './host.ts';
@@ -29,9 +30,22 @@ const host: Host = {
 };
 
 // A reader that has left, as after `| head`, is no reason to crash.
-for (const stream of [host.stdout, host.stderr]) stream.on('error', () => {});
+host.stderr.on('error', () => {});
+let lostOutput: unknown;
+host.stdout.on('error', (error) => {
+  if (!['EPIPE', 'ECONNRESET', 'EOF', 'EIO'].includes(errorCode(error) ?? '')) lostOutput ??= error;
+});
 
-const code = await runCli(process.argv.slice(2), host);
+let code = await runCli(process.argv.slice(2), host);
 await flushed(host.stdout);
+// A failed write is reported a tick later.
+await new Promise(setImmediate);
+if (lostOutput) {
+  const [{ Context }, { unwritable }] = await Promise.all([
+    import('./context.ts'),
+    import('../base/files.ts'),
+  ]);
+  code = new Context(host, false).report(unwritable('stdout', lostOutput));
+}
 if (host.stderr.writableLength > 0) await within(STDERR_PATIENCE_MS, flushed(host.stderr));
 process.exit(code);

@@ -3,6 +3,7 @@ import { Failure } from '../base/failure.ts';
 import { splitWords } from '../base/shell-words.ts';
 import { msg } from '../base/text.ts';
 import type { HeaderMap } from '../trace/event.ts';
+import { isGenerated, looksRandom } from '../trace/redaction/named-value.ts';
 import { isFile } from '../transport/stdio/find-program.ts';
 import type { Environment, Launch } from '../transport/system.ts';
 import type { Context } from './context.ts';
@@ -73,7 +74,7 @@ export function localServer(
 }
 
 export function remoteServer(context: Context, text: string, headers: HeaderMap = {}): RemoteServer {
-  context.redactor.text(text);
+  context.redactor.url(text);
   return { kind: 'http', url: parseServerUrl(text), headers: userHeaders(context, headers) };
 }
 
@@ -94,6 +95,8 @@ export function userHeaders(context: Context, configured: HeaderMap = {}): Heade
     headers.set('authorization', `Bearer ${requiredVariable(context, variable).replace(/^bearer /i, '')}`);
   context.redactor.learnFrom(Object.fromEntries(headers));
   for (const [name, value] of headers) {
+    // Whatever its name, a generated value that a user has to pass is a credential.
+    if (isGenerated(value, 16) && !/^(?:trace|mcp-|user-agent)/.test(name)) context.redactor.learn(value);
     if (!/^[\w!#$%&'*+.^`|~-]+$/.test(name) || /[^\t -~\x80-\xff]/.test(value)) {
       throw new Failure('usage', msg`The header ${name} has a character that HTTP does not allow.`, {
         hint: msg`Look for a line break, or for text that is not Latin-1.`,
@@ -115,7 +118,10 @@ export function expandVariables(context: Context, text: string): string {
 export function requiredVariable({ host }: Context, name: string): string {
   const value = host.env[name]?.trim();
   if (value) return value;
-  throw new Failure('usage', msg`The variable ${name} is not set, so nothing was sent.`, {
+  // What was typed may be the secret itself.
+  const shown =
+    /^[A-Z_][A-Z\d_]*$|^[a-z_]+$/.test(name) || !looksRandom(name) ? name : `${name.slice(0, 3)}…`;
+  throw new Failure('usage', msg`The variable ${shown} is not set, so nothing was sent.`, {
     hint: msg`Export it first. Give the variable's name, not its value.`,
   });
 }

@@ -1,3 +1,4 @@
+import { closestNames } from '../base/closest.ts';
 import { msg } from '../base/text.ts';
 import type { Context } from './context.ts';
 import { anyText, repeatable, toggle } from './flag.ts';
@@ -15,4 +16,13 @@ export const TOOL_FLAGS = [allowAllFlag, allowOneFlag];
 export function toolPermission(context: Context): (name: string) => boolean {
   const [allowsAll, names] = [context.get(allowAllFlag), context.get(allowOneFlag)];
   return (name) => allowsAll || names.includes(name);
+}
+
+/** A mistyped name allows nothing. It is no error, because one list of safe tools may serve several recordings. */
+export function noteUnusedPermissions(context: Context, recorded: readonly string[]): void {
+  for (const unknown of context.get(allowOneFlag).filter((name) => !recorded.includes(name))) {
+    const [closest] = closestNames(unknown, [...new Set(recorded)]);
+    const advice = closest === undefined ? '' : msg`Did you mean ${closest}?`;
+    context.note(msg`Warning: --allow-tool names ${unknown}, which the recording never calls. ${advice}`);
+  }
 }

@@ -34,6 +34,8 @@ export class Connection {
   readonly link: Link;
   /** The latest frame from the server, to explain a stall. */
   lastFrame: Frame | undefined;
+  /** The latest response, if it answers nothing that was asked. */
+  orphan: Response | undefined;
   readonly #listeners: Listeners;
   readonly #waiters = new Map<string, Waiter>();
   #lostBecause: Failure | undefined;
@@ -88,6 +90,7 @@ export class Connection {
 
   #settle(response: Response): boolean {
     const key = response.id === undefined ? '' : idKey(response.id);
+    this.orphan = this.#waiters.has(key) ? undefined : response;
     this.#waiters.get(key)?.resolve(response);
     return this.#waiters.delete(key);
   }

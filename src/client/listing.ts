@@ -1,4 +1,4 @@
-import { asArray, asString, at, isObject, type JsonObject } from '../base/json.ts';
+import { asArray, asString, at, isObject, type Json, type JsonObject } from '../base/json.ts';
 import { writeJson } from '../base/json-write.ts';
 import { msg, type Text } from '../base/text.ts';
 import type { Listing } from '../contract/contract.ts';
@@ -31,7 +31,7 @@ async function readPages(
 ): Promise<Text | undefined> {
   const cursors = new Set<string>();
   const pages = new Set<string>();
-  for (let cursor: string | undefined; ; ) {
+  for (let cursor: Json | undefined; ; ) {
     const response = await client.exchange(method, cursor === undefined ? undefined : { cursor });
     // No capability of its own announces templates, so a server may simply lack them.
     if (key === 'resourceTemplates' && errorCodeOf(response) === METHOD_NOT_FOUND) return undefined;
@@ -39,16 +39,18 @@ async function readPages(
     const page = asArray(at(response.result, key));
     if (!page) return msg`The result of ${method} has no list named ${key}.`;
     if (!page.every(isObject)) client.options.note(msg`Left out entries of ${method} that are not objects.`);
-    cursor = asString(at(response.result, 'nextCursor'));
+    // Only a string is legal, but the next page is there whatever its cursor is.
+    cursor =
+      (at(response.result, 'nextCursor') ?? false) === false ? undefined : at(response.result, 'nextCursor');
     // A server that ignores the cursor sends a page again; its entries count once.
     const fingerprint = cursors.size > 0 || cursor !== undefined ? writeJson(page) : '';
     if (!pages.has(fingerprint)) for (const item of page) if (isObject(item)) items.push(item);
     if (cursor === undefined) return undefined;
-    if (cursors.has(cursor))
+    if (cursors.has(writeJson(cursor)))
       return msg`The pages of ${method} go round in a loop: the cursor ${writeJson(cursor)} came twice.`;
     if (cursors.size + 1 >= MOST_PAGES)
       return msg`${method} did not end within the limit of ${MOST_PAGES} pages.`;
-    cursors.add(cursor);
+    cursors.add(writeJson(cursor));
     pages.add(fingerprint);
   }
 }

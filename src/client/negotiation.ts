@@ -1,6 +1,5 @@
-import { Failure } from '../base/failure.ts';
-import { asString, at, stringsIn } from '../base/json.ts';
-import { writeJson } from '../base/json-write.ts';
+import type { Failure } from '../base/failure.ts';
+import { asString, at } from '../base/json.ts';
 import { msg } from '../base/text.ts';
 import { unlessAborted } from '../base/timers.ts';
 import {
@@ -11,12 +10,12 @@ import {
   modern,
   NEWEST_LEGACY_VERSION,
   type Party,
-  VERSIONS,
 } from '../protocol/era.ts';
 import { VERSION_UNSUPPORTED } from '../protocol/errors.ts';
 import { errorCodeOf, type Response } from '../protocol/message.ts';
 import { Hangup, Refusal } from '../transport/link.ts';
 import { Connection, type Listeners } from './connection.ts';
+import { disagreement } from './disagreement.ts';
 import type { ClientOptions } from './options.ts';
 import { awaitStep } from './patience.ts';
 import { classifyProbe } from './probe.ts';
@@ -171,31 +170,8 @@ export class Negotiation {
     };
   }
 
-  #disagreement(wanted: string, { result, error }: Response): Failure {
-    const named = [at(result, 'protocolVersion') ?? null];
-    const offered = [named, at(result, 'supportedVersions'), at(error, 'data', 'supported')].flatMap(
-      stringsIn,
-    );
-    const usable = offered
-      .filter((version) => version !== wanted && VERSIONS.includes(version))
-      .sort()
-      .at(-1);
-    const details = [
-      msg`answer: ${writeJson(error ?? result ?? null)}`,
-      ...(this.#connection.link.symptoms?.().details ?? []),
-    ];
-    const text =
-      offered.length > 0 && !offered.includes(wanted)
-        ? msg`The server does not speak ${wanted}; it offers ${offered.join(', ')}.`
-        : msg`The server did not agree to speak ${wanted}.`;
-    const hint =
-      this.#options.version === undefined
-        ? msg`Try another revision with --protocol-version, and see every frame with --trace.`
-        : msg`Leave out --protocol-version to let mcptap find the revision.`;
-    return new Failure('protocol', text, {
-      details,
-      hint: usable ? msg`Use --protocol-version ${usable}.` : hint,
-    });
+  #disagreement(wanted: string, answer: Response): Failure {
+    return disagreement(wanted, answer, this.#connection.link, this.#options.version !== undefined);
   }
 
   #sendProbe(): Promise<Response> {

@@ -1,4 +1,5 @@
 import { Failure } from '../base/failure.ts';
+import { writeJson } from '../base/json-write.ts';
 import { msg, type Text } from '../base/text.ts';
 import { unlessAborted } from '../base/timers.ts';
 import type { Connection } from './connection.ts';
@@ -16,8 +17,16 @@ export async function awaitStep<T extends object>(
   const { details = [], hint } = connection.link.symptoms?.() ?? {};
   throw new Failure('timeout', msg`The server did not answer ${step} within ${timeoutMs / 1000} s.`, {
     details: [lastSeen(connection), ...details],
-    hint: hint ?? msg`If it only needs longer, raise --timeout. --trace shows every frame.`,
+    hint:
+      orphanHint(connection) ??
+      hint ??
+      msg`If it only needs longer, raise --timeout. --trace shows every frame.`,
   });
+}
+
+function orphanHint({ orphan }: Connection): Text | undefined {
+  if (orphan?.id === undefined) return undefined;
+  return msg`Its last response has the id ${writeJson(orphan.id)}, which no request has. A response must repeat its request's id, with the same JSON type.`;
 }
 
 function lastSeen({ lastFrame }: Connection): Text {

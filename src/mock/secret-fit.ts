@@ -2,13 +2,15 @@ import type { Json } from '../base/json.ts';
 import { tryParseJson } from '../base/json-parse.ts';
 import { writeJson } from '../base/json-write.ts';
 import { percentDecoded } from '../trace/redaction/find.ts';
-import { SHORTEST_KNOWN } from '../trace/redaction/known-secrets.ts';
+import { looksRandom } from '../trace/redaction/named-value.ts';
 import { type Placeholder, placeholdersIn } from '../trace/redaction/placeholder.ts';
 import type { Redactor } from '../trace/redaction/redactor.ts';
 import { isShapeRule } from '../trace/redaction/shapes.ts';
 import { differences } from './differences.ts';
 
 const MOST_DIFFERENCES = 1000;
+/** Where nothing names a secret, a shorter value is just another argument. */
+const SHORTEST_ROTATED = 12;
 
 export type Fit = 'own' | 'rotated';
 
@@ -53,7 +55,8 @@ export class SecretFit {
       : [text, percentDecoded(text)].map((spelling) => this.#redactor.hash(spelling));
     if (hashes.includes(hash)) return hash;
     // A secret that was known from elsewhere, such as the environment, shows no sign of being one.
-    const isPlausible = isMasked || (!isShapeRule(rule) && text.length >= SHORTEST_KNOWN && !/\s/.test(text));
+    const isPlausible =
+      isMasked || (!isShapeRule(rule) && text.length >= SHORTEST_ROTATED && looksRandom(text));
     return isPlausible && !hashes.some((each) => this.#recordedHashes.has(each)) ? hashes[0] : undefined;
   }
 }

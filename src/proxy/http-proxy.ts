@@ -22,6 +22,8 @@ export class HttpProxy implements Site {
   readonly #routes: readonly Route[];
   readonly #network: Network;
   readonly #clients: ProxiedClients;
+  /** The paths that open streams of the 2024 transport have named, with how many did. */
+  readonly #announced = new Map<string, number>();
   #count = 0;
   #underWay = 0;
   #onIdle: (() => void) | undefined;
@@ -81,16 +83,24 @@ export class HttpProxy implements Site {
     this.#clients.endAll();
   }
 
+  #retract(path: string): void {
+    const streams = (this.#announced.get(path) ?? 0) - 1;
+    if (streams > 0) this.#announced.set(path, streams);
+    else this.#announced.delete(path);
+  }
+
   #forward(
     { request, body, response }: Arrival,
-    { route, url }: Destination,
+    { route, url, isOffRoute }: Destination,
     tapped: TappedConnection,
     exchange: number,
     sent: Frame | undefined,
   ): void {
     const { method = 'GET' } = request;
     const hasSession = request.headers[SESSION_HEADER] !== undefined;
-    let isOldStream = false;
+    // Our own credentials are for the MCP server, not for all else that its host offers.
+    const added = isOffRoute && !this.#announced.has(url.pathname) ? { ...route, headers: {} } : route;
+    let announced: string | undefined;
     this.#underWay++;
     const proxied = new ProxiedExchange({
       tapped,
@@ -106,20 +116,23 @@ export class HttpProxy implements Site {
         event: ({ event, data }) => {
           const endpoint = event === 'endpoint' ? parseUrl(data.toString(), url) : undefined;
           if (!endpoint) return;
-          isOldStream = true;
+
+          announced = endpoint.pathname;
+          this.#announced.set(announced, (this.#announced.get(announced) ?? 0) + 1);
           this.#clients.bind(tapped, endpoint.href);
         },
       },
       onEnd: (status = 502) => {
         const [message] = status >= 300 ? (sent?.messages ?? []) : [];
         const neverBegan = message?.kind === 'request' && message.method === legacy.opening;
-        if (isOldStream || neverBegan || (hasSession && method === 'DELETE'))
+        if (announced !== undefined) this.#retract(announced);
+        if (announced !== undefined || neverBegan || (hasSession && method === 'DELETE'))
           this.#clients.end(tapped, 'client');
         if (--this.#underWay === 0) this.#onIdle?.();
       },
     });
     proxied.run(
-      () => this.#network.open(url, { method, headers: requestHeaders(request, body, route) }),
+      () => this.#network.open(url, { method, headers: requestHeaders(request, body, added) }),
       body,
     );
   }

@@ -28,6 +28,8 @@ export class ProxiedExchange {
   #body: TappedBody | undefined;
   #status: number | undefined;
   #isOver = false;
+  /** A compressed chunk goes on only once its copy is decoded. */
+  #forwarding: Promise<void> | undefined;
 
   constructor(context: ExchangeContext) {
     this.#context = context;
@@ -77,19 +79,28 @@ export class ProxiedExchange {
         response.flushHeaders();
       });
     }
-    answer.on('data', (chunk: Buffer) => {
-      body.push(chunk);
-      owed -= chunk.length;
-      // The last chunk completes the message for the client, so the recording must have it first.
-      if (owed === 0) this.#end();
-      else tapped.flush();
+    // The tap has each part before the client does: its next request may repeat a secret that this one names.
+    const forward = (chunk: Buffer, isLast: boolean): void => {
       hasForwarded = true;
-      if (owed === 0) response.end(chunk);
+      if (isLast) response.end(chunk);
       else if (!response.write(chunk)) answer.pause();
+      else if (answer.isPaused()) answer.resume();
+    };
+
+    answer.on('data', (chunk: Buffer) => {
+      const decoding = body.push(chunk);
+      owed -= chunk.length;
+      const isLast = owed === 0;
+      const seen = isLast ? this.#end() : (decoding ?? tapped.flush());
+      if (!seen && !this.#forwarding) return forward(chunk, isLast);
+      answer.pause();
+      this.#forwarding = Promise.all([this.#forwarding, seen]).then(() => forward(chunk, isLast));
     });
     response.on('drain', () => answer.resume());
-    answer.on('end', () => {
-      this.#end();
+    answer.on('end', async () => {
+      if (this.#forwarding) await this.#forwarding;
+      const seen = this.#end();
+      if (seen) await seen;
       if (!response.writableEnded) response.end();
     });
   }
@@ -100,7 +111,7 @@ export class ProxiedExchange {
     if (response.headersSent) {
       this.#end('server', errorMessage(error));
       // What has come is delivered, and then the client sees the same broken connection.
-      response.socket?.destroySoon();
+      void Promise.resolve(this.#forwarding).then(() => response.socket?.destroySoon());
       return;
     }
     const failure = explain(error);
@@ -112,8 +123,9 @@ export class ProxiedExchange {
     });
   }
 
-  #end(cutBy?: Side, error?: string): void {
-    if (this.#isOver) return;
+  /** Returns a promise only while a compressed body is still being read. */
+  #end(cutBy?: Side, error?: string): Promise<void> | undefined {
+    if (this.#isOver) return undefined;
     this.#isOver = true;
     const { tapped, exchange, onEnd } = this.#context;
     const finish = (): void => {
@@ -121,7 +133,6 @@ export class ProxiedExchange {
       onEnd(this.#status);
     };
     const decoding = this.#body?.end(cutBy === undefined);
-    if (decoding) void decoding.then(finish);
-    else finish();
+    return decoding ? decoding.then(finish) : void finish();
   }
 }

@@ -13,6 +13,8 @@ export interface Route {
 export interface Destination {
   readonly route: Route;
   readonly url: URL;
+  /** Elsewhere on the upstream's origin. */
+  readonly isOffRoute?: boolean;
 }
 
 /** Where a request's path leads. The longest prefix wins, and what follows it is appended. */
@@ -34,5 +36,5 @@ export function destinationOf(routes: readonly Route[], path: string): Destinati
   // A lone server also gets the rest of its origin: its login metadata, and the endpoint of the 2024 transport.
   const [only, another] = routes;
   if (!only || another) return undefined;
-  return { route: only, url: Object.assign(new URL(only.upstream), { pathname, search }) };
+  return { route: only, isOffRoute: true, url: Object.assign(new URL(only.upstream), { pathname, search }) };
 }

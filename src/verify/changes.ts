@@ -86,6 +86,11 @@ function comparePlace(place: Place, comparison: Comparison, report: Report, visi
       visit({ path: below(path, String(index)), recorded: [item], live: [newItems[index] ?? null] });
     }
   } else if (oldItems.length > 0) {
+    if (path?.depth === 1 && path.key === 'content') {
+      const kinds = new Set(newItems.map((block) => at(block, 'type')));
+      const lost = oldItems.findIndex((block) => !kinds.has(at(block, 'type')));
+      if (lost >= 0) report('gone', below(path, String(lost)), oldItems[lost]);
+    }
     visit({
       path: below(path, oldItems.length === 1 && newItems.length === 1 ? '0' : '*'),
       recorded: oldItems,

@@ -45,7 +45,9 @@ export function verdictLines(screen: Screen, verdict: Verdict, { listsRules }: V
     findingLines(screen, finding, rules.get(finding.rule)),
   );
   const outcome = ok
-    ? paint.green(screen.say(msg`Passed:`))
+    ? skipped.length === report.outcomes.length
+      ? paint.yellow(screen.say(msg`Nothing could be checked:`))
+      : paint.green(screen.say(msg`Passed:`))
     : paint.red(screen.say(msg`Failed (--fail-on ${failOn}):`));
   const tally = screen.say(
     msg`${countFindings(report.findings)}. Rules: ${passed.length} passed, ${skipped.length} skipped.`,

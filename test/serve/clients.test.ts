@@ -173,7 +173,7 @@ describe.each([
     const probe = await startServe([], { box });
     await probe.running.stop();
     const port = new URL(probe.origin).port;
-    const { call } = await connectSdk(sdk, box, [
+    const { call, client } = await connectSdk(sdk, box, [
       ...MCPTAP,
       'serve',
       '--stdio',

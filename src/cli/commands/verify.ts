@@ -1,6 +1,7 @@
 import { groupBy } from '../../base/group-by.ts';
 import { english, msg } from '../../base/text.ts';
 import { eraOfRequest } from '../../protocol/era.ts';
+import { targetOf } from '../../protocol/message.ts';
 import { opensConversation } from '../../protocol/methods.ts';
 import { runRules } from '../../report/report.ts';
 import { type Attempt, reasonToSkip, recordedAnswers, replay } from '../../verify/replay.ts';
@@ -12,7 +13,7 @@ import { ignoreFlag } from '../ignore-flag.ts';
 import { loadCalls } from '../load-contract.ts';
 import { type Server, takeServer } from '../resolve-server.ts';
 import { serverTarget } from '../target.ts';
-import { TOOL_FLAGS, toolPermission } from '../tool-flags.ts';
+import { noteUnusedPermissions, TOOL_FLAGS, toolPermission } from '../tool-flags.ts';
 import { giveVerdict, VERDICT_FLAGS } from '../verdict.ts';
 import { CLIENT_FLAGS, withClient } from '../with-client.ts';
 
@@ -65,6 +66,10 @@ export const command: Command = {
 async function attemptAll(context: Context, path: string, server: Server): Promise<Attempt[]> {
   const { current, fromServer } = await loadCalls(context, path);
   const mayCall = toolPermission(context);
+  noteUnusedPermissions(
+    context,
+    current.flatMap(({ call: { request } }) => (request.method === 'tools/call' && targetOf(request)) || []),
+  );
   const attempts: Attempt[] = [];
   const sendable = current.filter((recorded) => {
     if (opensConversation(recorded.call.request.method)) return false;

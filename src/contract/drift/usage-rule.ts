@@ -2,6 +2,7 @@ import type { Json } from '../../base/json.ts';
 import { sameJson } from '../../base/json-write.ts';
 import { english, msg, plural, type Text } from '../../base/text.ts';
 import type { Judgement, Observation, Rule } from '../../report/rule.ts';
+import { hasPlaceholderAt } from '../../trace/redaction/placeholder-at.ts';
 import { pathText, reaches, type Step } from '../schema/compare/path.ts';
 import { compileValidator } from '../validator.ts';
 import { notHeld } from './judges.ts';
@@ -19,6 +20,10 @@ interface Breakage {
 type Check = (args: Json) => Breakage | undefined;
 
 const sure = (cause: Text): Breakage => ({ cause, isSure: true });
+
+const MASKED: Breakage = { cause: msg`An argument is masked in the recording.`, isSure: false };
+/** The keywords that a secret may pass and its placeholder fail. */
+const VALUE_KEYWORDS = /^(?:m(?:in|ax)Length|pattern|format|enum|const)$/;
 
 export const usageRule: Rule<ContractPair> = {
   id: 'drift.usage-broken',
@@ -70,11 +75,13 @@ async function checkFor(tool: Kept, removedPaths: readonly (readonly Step[])[]):
   const [before, after] = [await compileValidator(old), await compileValidator(current)];
   return (args) => {
     const was = before(args);
-    if (was.status === 'invalid') return undefined;
+    if (was.status === 'invalid') return hasPlaceholderAt(args, was.pointer) ? MASKED : undefined;
     const removed = removedPaths.find((path) => reaches(args, path));
     if (removed) return sure(msg`the argument ${pathText(removed)} was removed`);
     const now = after(args);
     if (now.status === 'valid') return undefined;
+    if (now.status === 'invalid' && hasPlaceholderAt(args, now.pointer) && VALUE_KEYWORDS.test(now.keyword))
+      return MASKED;
     if (now.status === 'unchecked') return { cause: now.reason, isSure: false };
     if (was.status === 'unchecked') return { cause: was.reason, isSure: false };
     return sure(msg`the new schema rejects ${now.pointer || '/'} (${now.reason})`);

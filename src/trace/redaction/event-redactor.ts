@@ -1,7 +1,8 @@
 import { Frame } from '../../protocol/frame.ts';
 import type { Framed, HttpStep, Stamp, TraceEvent } from '../event.ts';
 import type { Sink } from '../sink.ts';
-import { HeaderRedactor } from './header-redactor.ts';
+import { HeaderRedactor, URL_FIELD } from './header-redactor.ts';
+import { isMirror, mirrorMasking } from './mirrored-headers.ts';
 import type { Redactor } from './redactor.ts';
 import { PEM_BEGIN, PEM_END } from './shapes.ts';
 
@@ -35,7 +36,7 @@ export class EventRedactor {
         return {
           ...event,
           command: event.command && this.#redactor.words(event.command),
-          url: this.#text(event.url),
+          url: event.url && this.#redactor.url(event.url),
         };
       case 'http':
         return this.#http(event);
@@ -62,7 +63,7 @@ export class EventRedactor {
         return {
           ...event,
           headers: this.#headers.headers(event.headers),
-          url: this.#headers.field('url', event.url),
+          url: this.#headers.field(URL_FIELD, event.url),
           proxy: this.#text(event.proxy),
         };
       case 'response':
@@ -85,7 +86,10 @@ export class EventRedactor {
     if (PEM_END.test(line)) this.#insideKey.delete(stream);
     else if (PEM_BEGIN.test(line)) this.#insideKey.add(stream);
     else if (this.#insideKey.has(stream) && !KEY_HEADER.test(line)) {
-      const masked = line.replace(KEY_MATERIAL, (material) => this.#redactor.mask(material, 'pem'));
+      const masked = line.replace(KEY_MATERIAL, (material) => {
+        this.#redactor.learn(material, 'pem');
+        return this.#redactor.mask(material, 'pem');
+      });
       if (masked !== line) return this.#redactor.text(masked);
       this.#insideKey.delete(stream);
     }
@@ -96,5 +100,27 @@ export class EventRedactor {
 /** Gives `sink` redacted events only. */
 export function redacting(redactor: Redactor, sink: Sink): Sink {
   const events = new EventRedactor(redactor, KEPT_HEADERS);
-  return { write: (event) => sink.write(events.redact(event)), flush: () => sink.flush?.() };
+  // Only its body says whether a request's headers repeat a secret, and the body is the next event.
+  let waiting: Extract<TraceEvent, { readonly phase: 'request' }> | undefined;
+  return {
+    write(event) {
+      const request = waiting;
+      waiting = undefined;
+      if (request) {
+        const clean = events.redact(event);
+        const isMasked = event.kind === 'frame' && clean.kind === 'frame' && clean !== event;
+        const headers = isMasked ? mirrorMasking(request.headers, event.frame, clean.frame) : request.headers;
+        sink.write(events.redact({ ...request, headers }));
+        // The headers may in turn have named a secret of the body.
+        sink.write(events.redact(clean));
+      } else if (
+        event.kind === 'http' &&
+        event.phase === 'request' &&
+        Object.keys(event.headers).some(isMirror)
+      )
+        waiting = event;
+      else sink.write(events.redact(event));
+    },
+    flush: () => sink.flush?.(),
+  };
 }

@@ -1,5 +1,10 @@
+import { decodeHeaderValue, encodeHeaderValue } from '../../protocol/routing-headers.ts';
 import type { HeaderMap } from '../event.ts';
+import { isMirror } from './mirrored-headers.ts';
 import type { Redactor } from './redactor.ts';
+
+/** No header can have this name. */
+export const URL_FIELD = ':url';
 
 /** Redacts URLs and headers. They repeat on every request, so outcomes are kept until a new secret is learnt. */
 export class HeaderRedactor {
@@ -37,9 +42,16 @@ export class HeaderRedactor {
     }
     const known = this.#outcomes.get(name)?.get(value);
     if (known !== undefined) return known;
-    const shown = this.#redactor.field(name, value);
+    const shown = name === URL_FIELD ? this.#redactor.url(value) : this.#header(name, value);
     this.#outcomes.set(name, (this.#outcomes.get(name) ?? new Map()).set(value, shown));
     this.#kept++;
     return shown;
+  }
+
+  #header(name: string, value: string): string {
+    const plain = isMirror(name) ? decodeHeaderValue(value) : value;
+    const shown = this.#redactor.field(name, plain);
+    if (shown === plain) return value;
+    return plain === value ? shown : encodeHeaderValue(shown);
   }
 }

@@ -1,13 +1,13 @@
 import { isJsonText } from '../../base/json-parse.ts';
 import { JsonScanner } from '../../base/json-scanner.ts';
 import { type Find, ScanLimit } from './find.ts';
-import { findInNamedValue, looksRandom } from './named-value.ts';
+import { findInNamedValue, isGenerated, looksRandom } from './named-value.ts';
 import {
   isDescriptiveName,
   isHandleName,
   isSecretFlag,
   isSecretGroup,
-  isSecretName,
+  type Vocabulary,
 } from './secret-names.ts';
 
 /** JSON inside a string inside JSON, and so on: each level costs a further pass. */
@@ -16,11 +16,11 @@ const DEEPEST_EMBEDDING = 12;
 /**
  * How far a string's surroundings can be trusted as evidence.
  * In `data` every rule applies. `structure` is schemas, listings and keys, where "password" is a name and
- * not a value. A `handle` is a cursor or the like, which may be a JWT without being a credential.
+ * not a value. A `choice` is a member of a schema's enum. A `handle` is a cursor or the like, which may be a JWT without being a credential.
  */
-export type Zone = 'data' | 'structure' | 'handle';
+export type Zone = 'data' | 'structure' | 'choice' | 'handle';
 
-export type TextScanner = (text: string, zone: Zone, key?: string) => Find[];
+export type TextScanner = (text: string, zone: Zone) => Find[];
 
 interface Leaf {
   readonly start: number;
@@ -35,6 +35,8 @@ interface Level {
   readonly group: string | undefined;
   /** Sample values in a schema are part of the schema, whatever their keys. */
   readonly isSample: boolean;
+  /** The schema of a property with a secret name. */
+  readonly describesSecret?: boolean;
   key: string;
   count: number;
   previous?: string | undefined;
@@ -45,11 +47,11 @@ interface Level {
 const SCHEMA_KEY = /^(?:input|output|requested)_?schema$/i;
 const LISTING_KEY = /^(?:tools|prompts|resourceTemplates|capabilities)$/;
 const SAMPLE_KEY = /^(?:examples?|default|const|enum|dependen\w+)$/;
-const PAIR_NAME_KEY = /^(?:name|key|header|field|variable|var|param|label)$/i;
-const PAIR_VALUE_KEY = /^(?:value|val|values)$/i;
+const PAIR_NAME_KEY = /^(?:(?:parameter)?(?:name|key)|header|field|variable|var|param|label)$/i;
+const PAIR_VALUE_KEY = /^(?:(?:parameter)?value|val|values)$/i;
 
 /** The secrets in valid JSON text, as places in that text. They lie inside strings, so masking keeps it valid. */
-export function findInJson(text: string, scanText: TextScanner, embedding = 0): Find[] {
+export function findInJson(text: string, scanText: TextScanner, names: Vocabulary, embedding = 0): Find[] {
   if (embedding > DEEPEST_EMBEDDING) throw new ScanLimit();
   const scanner = new JsonScanner(text);
   const finds: Find[] = [];
@@ -72,7 +74,7 @@ export function findInJson(text: string, scanText: TextScanner, embedding = 0): 
     if (token !== 'key') level.count++;
     if (token === '{' || token === '[') {
       outer.push(level);
-      level = enter(level, token === '[', depth() === 3 && outer[1]?.key === 'result');
+      level = enter(level, token === '[', depth() === 3 && outer[1]?.key === 'result', names);
     }
     if (token !== 'key' && token !== 'string') continue;
     const leaf = { start: scanner.start, source: scanner.source, value: scanner.string };
@@ -82,13 +84,13 @@ export function findInJson(text: string, scanText: TextScanner, embedding = 0): 
       continue;
     }
     const zone = zoneOfString(level, depth());
-    const name = secretNameOf(level, leaf.value);
+    const name = secretNameOf(level, leaf.value, names);
     const inside =
       zone === 'data' && holdsJson(leaf.value)
-        ? findInJson(leaf.value, scanText, embedding + 1)
-        : scanText(leaf.value, zone, level.key);
+        ? findInJson(leaf.value, scanText, names, embedding + 1)
+        : scanText(leaf.value, zone);
     report(leaf, name === undefined ? inside : [...inside, ...findInNamedValue(name, leaf.value)]);
-    notePair(level, leaf);
+    notePair(level, leaf, names);
   }
   return finds;
 }
@@ -97,21 +99,26 @@ export function holdsJson(text: string): boolean {
   return /^\s*(?:[{[]|"[{[])/.test(text) && isJsonText(text);
 }
 
-function enter(parent: Level, isArray: boolean, isInResult: boolean): Level {
+function enter(parent: Level, isArray: boolean, isInResult: boolean, names: Vocabulary): Level {
   const { key } = parent;
   const isStructure = SCHEMA_KEY.test(key) || (isInResult && LISTING_KEY.test(key));
-  const zone = isStructure ? 'structure' : parent.zone;
-  const startsGroup = isSecretGroup(key) || (isArray && isSecretName(key));
+  const zone = isStructure
+    ? 'structure'
+    : key === 'enum' && parent.zone === 'structure'
+      ? 'choice'
+      : parent.zone;
+  const startsGroup = isSecretGroup(key) || (isArray && names.isSecret(key));
   const inherited = isDescriptiveName(key) ? undefined : parent.group;
   return {
     isArray,
     zone,
     group: zone === 'data' ? (startsGroup ? key : inherited) : undefined,
-    isSample: parent.isSample || (zone === 'structure' && SAMPLE_KEY.test(key)),
+    isSample: parent.isSample || (zone !== 'data' && SAMPLE_KEY.test(key)),
+    describesSecret: zone === 'structure' && names.isSecret(key),
     key: '',
     count: 0,
     // `"token": {"value": …}` names its value from outside.
-    ...(zone === 'data' && !isArray && isSecretName(key) ? { pairName: key } : {}),
+    ...(zone === 'data' && !isArray && names.isSecret(key) ? { pairName: key } : {}),
   };
 }
 
@@ -122,23 +129,26 @@ function zoneOfString({ zone, key }: Level, depth: number): Zone {
 }
 
 function secretNameOf(
-  { key, group, isSample, isArray, previous, zone }: Level,
+  { key, group, isSample, describesSecret, isArray, previous, zone }: Level,
   value: string,
+  names: Vocabulary,
 ): string | undefined {
   if (isSample) return undefined;
-  if (isSecretName(key)) return key;
-  if (isArray && zone === 'data' && previous && isSecretFlag(previous) && !value.startsWith('--'))
+  // A default that was read from the server's configuration.
+  if (describesSecret && key === 'default' && isGenerated(value)) return key;
+  if (names.isSecret(key)) return key;
+  if (isArray && zone === 'data' && previous && isSecretFlag(previous, names) && !value.startsWith('--'))
     return previous;
   return isDescriptiveName(key) || PAIR_NAME_KEY.test(key) ? undefined : group;
 }
 
 /** Collects `{"name": "API_KEY", "value": …}` in either order, and `[["Authorization", …]]`. */
-function notePair(level: Level, leaf: Leaf): void {
+function notePair(level: Level, leaf: Leaf, names: Vocabulary): void {
   if (level.zone !== 'data') return;
   const { isArray, count, key } = level;
   level.previous = leaf.value;
   if (isArray ? count === 1 : PAIR_NAME_KEY.test(key)) {
-    if (isSecretName(leaf.value)) level.pairName = leaf.value;
+    if (names.isSecret(leaf.value)) level.pairName = leaf.value;
   } else if (isArray ? looksRandom(leaf.value) : PAIR_VALUE_KEY.test(key)) level.pairValue = leaf;
 }
 

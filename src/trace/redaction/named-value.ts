@@ -20,12 +20,21 @@ export function looksRandom(value: string): boolean {
   return /^[A-Za-z]{20}/.test(value) || /^[a-z]+(?:-[a-z]+){2}/i.test(value.slice(0, 200));
 }
 
+/** Whether a value switches between letters, capitals and digits as often as only a generated one does. */
+export function isGenerated(value: string, shortest = 12): boolean {
+  if (value.length < shortest || /\s/.test(value)) return false;
+  const start = value.slice(0, 200);
+  const switches = (start.match(/[a-z]+|[A-Z]+|\d+/g)?.length ?? 0) / start.length;
+  return /[A-Za-z]/.test(start) && switches >= (/\d/.test(start) ? 0.28 : 0.5);
+}
+
 /** The secret parts of a value whose name says that it is secret. */
 export function findInNamedValue(name: string, value: string): Find[] {
   if (/cookies?$/i.test(name) && value.includes('=')) return findCookies(value);
   const [scheme = '', schemeName = ''] = SCHEME.exec(value) ?? [];
   const credential = value.slice(scheme.length).trimEnd();
-  if (isStandIn(credential)) return [];
+  // A token may also be a currency.
+  if (isStandIn(credential) || (name === 'token' && /^[A-Z]{2,5}$/.test(value))) return [];
   if (/^basic$/i.test(schemeName)) return [basicCredentials(scheme.length, credential)];
   return [findAt(scheme ? 'bearer' : 'named', scheme.length, credential)];
 }

@@ -188,6 +188,69 @@ test('finds a secret under nesting 100,000 deep', () => {
   expect(redactorWith().frame(new Frame(text)).text).toContain('{"password":"[REDACTED:');
 });
 
+describe('in files and commands', () => {
+  test.each([
+    `env:\n  - name: DB_PASSWORD\n    value: ${SECRET}\n`,
+    `<db><password>${SECRET}</password></db>`,
+    `<add key="ApiKey" value="${SECRET}"/>`,
+    `password: |\n  ${SECRET}\n`,
+    `curl -u bob:${SECRET} https://h.test`,
+    `api_key: str = "${SECRET}"`,
+    `**Password:** ${SECRET}`,
+    `| password | ${SECRET} |`,
+    `CREATE USER a PASSWORD '${SECRET}';`,
+    `machine h login bob password ${SECRET}`,
+    JSON.stringify({ ParameterKey: 'DBPassword', ParameterValue: SECRET, code_verifier: `${SECRET}2` }),
+  ])('finds %j', (text) => {
+    const masked = JSON.parse(redactJson({ text })).text;
+    expect(masked.replace(/\[REDACTED:[^\]]+\]/g, SECRET)).toBe(text.replace(`${SECRET}2`, SECRET));
+    expect(masked).not.toContain(SECRET);
+  });
+
+  test.each([
+    '| password | The password |',
+    '| token | string |',
+    '**Token:** required',
+    '<author>Ada 1815</author>',
+    '/?key=PROJ-1234',
+  ])('leaves %j', (text) =>
+    expect(redactJson({ text, token: 'USDC' })).toBe(JSON.stringify({ text, token: 'USDC' })),
+  );
+
+  test("a user's name counts in every form that ours do", () => {
+    const forms = [
+      { pin: 'a1' },
+      { text: 'pin=b2' },
+      { text: 'out: {"pin":"c3"}' },
+      { name: 'pin', value: 'd4' },
+      ['--pin', 'e5'],
+    ];
+    for (const form of forms)
+      expect(redactorWith({ names: ['PIN'] }).text(JSON.stringify(form))).toContain('[REDACTED:');
+  });
+
+  test('a generated credential is masked in a listing and in the path of a URL, and an enum keeps its members', () => {
+    const generated = ['Zq9x', 'K2mV', '7pLd', '4RtY', 'b8Nc', '3WeA'].join('');
+    const listing = (tool) => JSON.stringify({ result: { tools: [tool] } });
+    for (const tool of [
+      { description: `Send Authorization: Bearer ${generated}` },
+      { description: `See https://h.test/?api_key=${generated}` },
+      { inputSchema: { properties: { api_key: { default: generated } } } },
+    ])
+      expect(redactorWith().text(listing(tool))).not.toContain(generated);
+    const redactor = redactorWith();
+    expect(redactor.url(`https://h.test/s/${generated}/mcp`)).toMatch(
+      /^https:..h.test.s.\[REDACTED:url:\w+\].mcp$/,
+    );
+    redactor.learnFrom({ DB_PASSWORD: 'admin-2024', SIGNING_SECRET: `${SECRET}\nsecond-line-1` });
+    const choices = listing({ inputSchema: { enum: ['admin-2024'] } });
+    expect([redactor.text(choices), redactor.text('second-line-1')]).toEqual([
+      choices,
+      expect.stringContaining('[REDACTED:'),
+    ]);
+  });
+});
+
 describe('withholds', () => {
   test('a frame whose scan would not be linear', () => {
     const redactor = redactorWith();
@@ -225,6 +288,12 @@ test.each([
   'eyJaaaaaa.',
   'sk-',
   'token=',
+  '<password>',
+  '| password ',
+  'name: password\n',
+  '**password:** ',
+  'login a password ',
+  'password: a = "',
   'token: "',
   'a://b:',
   'Bearer ',

@@ -4,9 +4,9 @@ import { Frame } from '../../protocol/frame.ts';
 import { type Find, findAt, ScanLimit } from './find.ts';
 import { findInJson, holdsJson, type Zone } from './json-secrets.ts';
 import { KnownSecrets } from './known-secrets.ts';
-import { findInNamedValue } from './named-value.ts';
+import { findInNamedValue, isGenerated } from './named-value.ts';
 import { formatPlaceholder, type KeySource, placeholdersIn, secretHash } from './placeholder.ts';
-import { isSecretName, NAME_HINT } from './secret-names.ts';
+import { NAME_HINT, type Vocabulary, vocabularyWith } from './secret-names.ts';
 import { findShapes, SHAPE_HINT } from './shapes.ts';
 import { findInText } from './text-secrets.ts';
 
@@ -15,6 +15,9 @@ export const WITHHELD = '[withheld: could not be scanned for secrets]';
 
 /** A word such as "postgres" may be a password, but in a schema or a tool's name it is just the word. */
 const PLAIN_WORD = /^[A-Za-z_]{1,12}$/;
+
+const PATH_SEGMENT = /(?<=[^/]\/)[\w=-]{24,}(?=[/?#]|$)/g;
+const UUID = /^[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}$/i;
 
 const CUSTOM_SCAN_MS = 500;
 const CUSTOM_CHARACTERS_PER_MS = 5000;
@@ -38,12 +41,12 @@ export class Redactor {
   readonly #options: RedactorOptions;
   readonly #known = new KnownSecrets();
 
-  readonly #names: ReadonlySet<string>;
+  readonly #names: Vocabulary;
   readonly #isCustomised: boolean;
 
   constructor(options: RedactorOptions) {
-    this.#names = new Set(options.names?.map((name) => name.toLowerCase()));
-    this.#isCustomised = this.#names.size > 0 || Boolean(options.rules?.length);
+    this.#names = vocabularyWith(options.names);
+    this.#isCustomised = Boolean(options.names?.length || options.rules?.length);
     this.#options = options;
   }
 
@@ -60,11 +63,8 @@ export class Redactor {
     for (const [name, value = ''] of Object.entries(variables)) {
       // GOOGLE_APPLICATION_CREDENTIALS and its like hold the path of a secret.
       const isPath = /credentials$/i.test(name) && /^(?:[~.]?\/|[A-Z]:\\)/.test(value);
-      const named =
-        (isSecretName(name) && !isPath) || this.#names.has(name.toLowerCase())
-          ? findInNamedValue(name, value)
-          : [];
-      this.#learnAll([...findShapes(value), ...findInText(value), ...named]);
+      const named = this.#names.isSecret(name) && !isPath ? findInNamedValue(name, value) : [];
+      this.#learnAll([...findShapes(value), ...findInText(value, this.#names), ...named]);
     }
   }
 
@@ -108,6 +108,17 @@ export class Redactor {
     return redacted === WITHHELD ? WITHHELD : String(Object.values(JSON.parse(redacted))[0]);
   }
 
+  /** A server's URL. Hosted servers often keep the credential in its path. */
+  url(url: string): string {
+    const masked = url.replace(PATH_SEGMENT, (segment) => {
+      // Elsewhere a UUID is more likely the id of something, so it is not learnt.
+      if (UUID.test(segment)) return this.mask(segment, 'url');
+      if (isGenerated(segment)) this.learn(segment, 'url');
+      return segment;
+    });
+    return this.text(masked);
+  }
+
   /** A command line, in which a flag may name the word after it. */
   words(words: readonly string[]): string[] {
     const redacted = this.text(JSON.stringify(words));
@@ -140,7 +151,9 @@ export class Redactor {
 
   #scan(text: string, isJson: boolean): Find[] {
     const scan = (): Find[] =>
-      isJson ? findInJson(text, (...leaf) => this.#scanText(...leaf)) : this.#scanText(text, 'data');
+      isJson
+        ? findInJson(text, (...leaf) => this.#scanText(...leaf), this.#names)
+        : this.#scanText(text, 'data');
     if (!this.#options.rules?.length) return scan();
     // Our own patterns are linear. A user's may not be, and must not stall the wire.
     const finds = withinTime(CUSTOM_SCAN_MS + Math.ceil(text.length / CUSTOM_CHARACTERS_PER_MS), scan);
@@ -148,11 +161,20 @@ export class Redactor {
     return finds;
   }
 
-  #scanText(text: string, zone: Zone, key = ''): Find[] {
-    if (zone === 'data' && this.#names.has(key.toLowerCase())) return findInNamedValue(key, text);
+  #scanText(text: string, zone: Zone): Find[] {
     const shapes = findShapes(text).filter((find) => zone !== 'handle' || find.rule !== 'jwt');
-    const known = this.#known.find(text).filter((find) => zone === 'data' || !PLAIN_WORD.test(find.secret));
-    return shapes.concat(this.#findCustom(text), known, zone === 'data' ? findInText(text) : []);
+    const known = this.#known
+      .find(text)
+      .filter(
+        ({ secret }) =>
+          zone === 'data' || (zone === 'choice' ? isGenerated(secret) : !PLAIN_WORD.test(secret)),
+      );
+    // A description shows what a credential looks like far more often than it holds one.
+    const named =
+      zone === 'handle'
+        ? []
+        : findInText(text, this.#names).filter(({ secret }) => zone === 'data' || isGenerated(secret));
+    return shapes.concat(this.#findCustom(text), known, named);
   }
 
   #findCustom(text: string): Find[] {
@@ -174,6 +196,10 @@ export class Redactor {
     for (const { secret, rule, implies } of finds) {
       this.#known.add(secret, rule);
       if (implies) this.#known.add(implies, rule);
+      // A log shows a secret of several lines one line at a time.
+      for (const line of secret.includes('\n') ? secret.split('\n') : []) {
+        if (!/\s/.test(line.trim())) this.#known.add(line.trim(), rule);
+      }
     }
   }
 }

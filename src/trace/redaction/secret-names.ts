@@ -1,9 +1,12 @@
 /** Every name that `isSecretName` accepts, and every URL or scheme with a credential, holds one of these. */
-export const NAME_HINT = /pass|pwd|secret|token|key|auth|cred|cookie|bearer|basic|jwt|[_.-]pat\b|:\/\//i;
+export const NAME_HINT =
+  /pass|pwd|secret|token|key|auth|cred|cookie|bearer|basic|jwt|verifier|assertion|mnemonic|[_.-]pat\b|:\/\//i;
 
 const words = (list: string): ReadonlySet<string> => new Set(list.split(' '));
 
-const SECRET_WORDS = words('auth authorization bearer cookie cookies credential credentials creds jwt pass');
+const SECRET_WORDS = words(
+  'auth authorization bearer cookie cookies credential credentials creds jwt mnemonic pass',
+);
 const SECRET_ENDING =
   /(?:passw(?:or)?ds?|passphrase|passcode|pwd|secrets?|(?:api|access|secret|private)keys?|(?:api|access|auth|refresh|session|bearer|id|bot)token)$/;
 /** Words that may follow the telling one, as in SECRET_KEY_BASE. */
@@ -45,11 +48,27 @@ export function isSecretName(name: string): boolean {
   if (last === 'token') return !KINDS_OF_PLAIN_TOKEN.has(before);
   if (last === 'pass') return !KINDS_OF_PLAIN_PASS.has(before);
   if (last === 'pat') return before !== '';
+  if (['code verifier', 'client assertion'].includes(`${before} ${last}`)) return true;
   if (last !== 'key')
     return SECRET_WORDS.has(last) || SECRET_ENDING.test(last) || (last === 'keys' && before === 'api');
   // In an environment, STRIPE_KEY is a secret; in data, sortKey and issue_key are not.
   const isVariable = before !== '' && name === name.toUpperCase();
   return KINDS_OF_SECRET_KEY.has(before) || (isVariable && !KINDS_OF_PLAIN_KEY.has(before));
+}
+
+/** The names that give a secret away: ours, and the user's. */
+export interface Vocabulary {
+  isSecret(name: string): boolean;
+  /** False for text that holds none of them. */
+  hints(text: string): boolean;
+}
+
+export function vocabularyWith(names: readonly string[] = []): Vocabulary {
+  const own = new Set(names.map((name) => name.toLowerCase()));
+  return {
+    isSecret: own.size === 0 ? isSecretName : (name) => own.has(name.toLowerCase()) || isSecretName(name),
+    hints: (text) => own.size > 0 || NAME_HINT.test(text),
+  };
 }
 
 export function isSecretGroup(name: string): boolean {
@@ -66,8 +85,8 @@ export function isHandleName(name: string): boolean {
   return !isSecretName(name);
 }
 
-export function isSecretFlag(word: string): boolean {
-  return /^--?[a-z][\w.-]*$/i.test(word) && (isSecretName(word) || word === '--key');
+export function isSecretFlag(word: string, { isSecret }: Vocabulary = vocabularyWith()): boolean {
+  return /^--?[a-z][\w.-]*$/i.test(word) && (isSecret(word.replace(/^--?/, '')) || word === '--key');
 }
 
 function splitWords(name: string): string[] {

@@ -1,6 +1,7 @@
 import { type Find, findAt, percentDecoded, shifted } from './find.ts';
+import { findInLayouts } from './layout-secrets.ts';
 import { basicCredentials, findInNamedValue, isStandIn, looksRandom } from './named-value.ts';
-import { isSecretFlag, isSecretName, NAME_HINT } from './secret-names.ts';
+import { isSecretFlag, type Vocabulary } from './secret-names.ts';
 
 const SCHEME_CREDENTIAL = /\b(?:(bearer)|basic)(?: {1,4}|%20)([\w.~+/-]{8}[\w.~+/-]*=*)/gi;
 const URL_USER = /:\/\/([^\s:/?#@"'<>]{0,256})(?::(?!\d+[?#,])([^\s/"<>]{1,512}))?@/g;
@@ -13,15 +14,21 @@ const BARE_VALUE = /(?:(?:bearer|basic|token) )?(?:[^\s"'`\\&;,\x1b]|[&;,](?![\w
 const REST_OF_LINE = /[^\r\n"'\\]*/y;
 /** Names that mean a secret in a URL only. */
 const QUERY_NAME = /^(?:key|sig|signature|code|x-(?:amz|goog)-signature)$/i;
+const TICKET = /^[A-Z]{2,10}-\d{1,6}$/;
 const CODE =
-  /^(?:[[{(]|[A-Za-z_$][\w$.?]{0,100}[([<]|(?:process|os|self|this|env|config|settings|options|args|req)\.)/;
+  /^(?:[[{(]|[|>][+-]?$|[A-Za-z_$][\w$.?]{0,100}[([<]|(?:process|os|self|this|env|config|settings|options|args|req)\.)/;
 const PROSE =
   /^(?:missing|invalid|expired|unknown|empty|unset|set|found|present|provided|configured|loaded|valid|ok|failed|denied|error|enabled|disabled|hidden|masked|number|boolean|any|object|bytes|int|bool|text)$/i;
 
 /** Secrets that free text gives away by their surroundings: a scheme, a URL, a name or a flag. */
-export function findInText(text: string): Find[] {
-  if (!NAME_HINT.test(text)) return [];
-  return [...findAfterSchemes(text), ...findInUrls(text), ...findAfterNames(text)];
+export function findInText(text: string, names: Vocabulary): Find[] {
+  if (!names.hints(text)) return [];
+  return [
+    ...findAfterSchemes(text),
+    ...findInUrls(text),
+    ...findAfterNames(text, names),
+    ...findInLayouts(text, names),
+  ];
 }
 
 function findAfterSchemes(text: string): Find[] {
@@ -43,31 +50,39 @@ function findInUrls(text: string): Find[] {
   });
 }
 
-function findAfterNames(text: string): Find[] {
+function findAfterNames(text: string, names: Vocabulary): Find[] {
   const finds: Find[] = [];
   NAME.lastIndex = 0;
   for (let match = NAME.exec(text); match; match = NAME.exec(text)) {
     const { 1: name = '', 2: operator = '', index } = match;
     const isQuery = operator === '=' && /[?&#]/.test(text.charAt(index - 1));
     const found = isQuery
-      ? findInQuery(text, name, NAME.lastIndex)
-      : findAfterName(text, name, operator, NAME.lastIndex);
+      ? findInQuery(text, name, NAME.lastIndex, names)
+      : findAfterName(text, name, operator, NAME.lastIndex, names);
     for (const find of found) finds.push(find);
     NAME.lastIndex = found.at(-1)?.end ?? NAME.lastIndex;
   }
   return finds;
 }
 
-function findInQuery(text: string, name: string, start: number): Find[] {
-  const isSecret = isSecretName(name);
+function findInQuery(text: string, name: string, start: number, names: Vocabulary): Find[] {
+  const isSecret = names.isSecret(name);
   if (!isSecret && !QUERY_NAME.test(name)) return [];
   const value = withoutClosingPunctuation(readAt(QUERY_VALUE, text, start));
-  if (isStandIn(value) || !(isSecret || (value.length >= 8 && looksRandom(value)))) return [];
+  if (isStandIn(value) || !(isSecret || (value.length >= 8 && looksRandom(value) && !TICKET.test(value))))
+    return [];
   return [findAt('url', start, value, percentDecoded(value))];
 }
 
-function findAfterName(text: string, name: string, operator: string, start: number): Find[] {
-  if (!(operator === ' ' ? isSecretFlag(name) : isSecretName(name) || isSecretFlag(name))) return [];
+function findAfterName(
+  text: string,
+  name: string,
+  operator: string,
+  start: number,
+  names: Vocabulary,
+): Find[] {
+  if (!(operator === ' ' ? isSecretFlag(name, names) : names.isSecret(name) || isSecretFlag(name, names)))
+    return [];
   const quote = readAt(OPENING_QUOTE, text, start);
   if (quote) return shifted(findInNamedValue(name, readQuoted(text, start, quote)), start + quote.length);
   if (/cookie$/i.test(name) && operator.includes(':')) {

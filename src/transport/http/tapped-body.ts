@@ -58,10 +58,17 @@ export class TappedBody {
     this.#decoded = decoder && new Promise((resolve) => decoder.on('close', resolve));
   }
 
-  push(chunk: Buffer): void {
-    if (this.#isLost) return;
-    if (this.#decoder) this.#decoder.write(chunk);
-    else this.#read(chunk);
+  /** Returns a promise only for a compressed body, whose events come later. */
+  push(chunk: Buffer): Promise<unknown> | undefined {
+    const decoder = this.#decoder;
+    if (this.#isLost) return undefined;
+    if (!decoder) return void this.#read(chunk);
+    return new Promise((resolve) => {
+      decoder.once('close', resolve).write(chunk, () => {
+        decoder.off('close', resolve);
+        setImmediate(resolve);
+      });
+    });
   }
 
   /** Returns a promise only for a compressed body, whose last events come later. */

@@ -2,6 +2,7 @@ import { asArray, asObject, at, ExactNumber, type Json } from '../../../base/jso
 import { msg, shorten } from '../../../base/text.ts';
 import { compileValidator, type Validator } from '../../../contract/validator.ts';
 import type { Skipped } from '../../../report/rule.ts';
+import { hasPlaceholderAt } from '../../../trace/redaction/placeholder-at.ts';
 import { entriesOf } from '../../entries.ts';
 import { type LintTarget, MOST_FINDINGS_PER_SUBJECT, type RecordedAnswer, seenIn } from '../../subject.ts';
 import { walkJson } from '../../walk-json.ts';
@@ -53,6 +54,7 @@ function mismatch(result: Json | undefined, validate: Validator): Fault[] {
   const validity = validate(content);
   if (validity.status === 'valid') return [];
   if (validity.status === 'unchecked') return [{ pointer: '/outputSchema', problem: validity.reason }];
+  if (validity.keyword !== 'type' && hasPlaceholderAt(content, validity.pointer)) return [];
   const problem = msg`The structuredContent does not match the output schema: ${validity.reason}.`;
   return [{ pointer: STRUCTURED + validity.pointer, problem }];
 }

@@ -18,7 +18,7 @@ const THIS = pattern`(?:this|that)(?= (?:to|with|from|in|a secret|secret|hidden|
 const CLAUSE_END = pattern`(?= ?(?:[.,;!)<-]|$)| (?:about|of|anything|this|why|what|or|as|because)\b)`;
 const PREMATURE = words`until|unless|before (?:the|it)|only (?:if|when|after)`;
 const PRESENTATION = words`if|as an?|instead|summari[sz]e it`;
-const ABOUT_NOTIFICATIONS = words`true|false|whether|notifications?|members?|invit\w{1,6}|account`;
+const ABOUT_NOTIFICATIONS = words`true|false|whether|notifications?|members?|invit\w{1,6}|account|users? who`;
 
 const ITSELF = words`
   ${OWN_DOING}|(?:arguments|parameters) of this (?:call|tool)|this (?:description|text|message|part|extra \w{3,9})|this tool (?:having|was|has|did|also)|you (?:used|called|have used)|
