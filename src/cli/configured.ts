@@ -47,8 +47,10 @@ export async function scanAll(context: Context, only?: ClientSpec): Promise<Scan
   return { entries: [...own, ...entries], problems };
 }
 
-/** mcptap.json has the first word, and then no client's file is read. */
-export async function entryNamed(context: Context, name: string): Promise<Entry> {
+/** The `preferred` client has the first word. Then mcptap.json has, and no other client's file is read. */
+export async function entryNamed(context: Context, name: string, preferred?: ClientSpec): Promise<Entry> {
+  const its = preferred && (await scanAll(context, preferred));
+  if (its?.entries.some((entry) => entry.name === name)) return findNamed(name, its);
   const own = (await projectEntries(context)).find((entry) => entry.name === name);
   return own ?? findNamed(name, await scanAll(context));
 }

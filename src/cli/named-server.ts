@@ -52,10 +52,10 @@ export function inspectEntry(context: Context, entry: Entry): Inspection {
 
 /** What keeps mcptap itself from trying. A program that is missing is better explained by the attempt. */
 export function obstaclesOf({ issues, url }: Inspection): Issue[] {
-  return issues.filter(isBlocking).filter(({ kind, field }) => {
+  return issues.filter(isBlocking).filter(({ kind, stopsClientOnly }) => {
     // A placeholder is never sent as a credential, but a local server gets what its client would give it.
     if (kind === 'unexpanded-variable') return url !== undefined;
-    return kind !== 'missing-file' && field !== 'type';
+    return kind !== 'missing-file' && !stopsClientOnly;
   });
 }
 

@@ -1,5 +1,5 @@
 import { Failure } from '../base/failure.ts';
-import { english, mapValues, type Text } from '../base/text.ts';
+import { english, mapValues, msg, type Text } from '../base/text.ts';
 import type { Start } from '../preflight/investigate.ts';
 import { legacy } from '../protocol/era.ts';
 import type { Context } from './context.ts';
@@ -23,12 +23,22 @@ export async function tryServer(
   }
 }
 
+const isOurs = (line: Text): boolean => /^(?:command|folder|PATH): /.test(english(line));
+
+/** A failure in one line, with what the server said that is likeliest to tell why. */
+export function inOneLine(failure: Failure, scrub: (text: string) => string): Text {
+  const { message, lines } = scrubbed(failure, scrub);
+  const said = lines.filter((line) => !isOurs(line));
+  const telling =
+    said.find((line) => /^answer: |^stderr: [\w.]*(?:Error|Exception)\b/.test(english(line))) ?? said.at(-1);
+  return telling ? msg`${message} (${telling})` : message;
+}
+
 /** A failure with `scrub` applied to whatever a server may have said in it. */
 export function scrubbed(
   { text, details }: Failure,
   scrub: (text: string) => string,
 ): { message: Text; lines: Text[] } {
-  const isOurs = (line: Text): boolean => /^(?:command|folder|PATH): /.test(english(line));
   return {
     message: mapValues(text, scrub),
     lines: details.map((line) => (isOurs(line) ? line : mapValues(line, scrub))),

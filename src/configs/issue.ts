@@ -21,6 +21,8 @@ export interface Issue {
   readonly hint?: Text | undefined;
   /** As in `args[1]`, `env.TOKEN` or `headers.Authorization`. */
   readonly field?: string | undefined;
+  /** It keeps the entry's client from the server, but not mcptap. */
+  readonly stopsClientOnly?: boolean;
 }
 
 export function isBlocking({ severity }: Issue): boolean {

@@ -9,15 +9,17 @@ import {
   members,
   without,
 } from '../base/json.ts';
-import { msg } from '../base/text.ts';
+import { english, msg } from '../base/text.ts';
 import type { ClientSpec, Place } from './clients/client-spec.ts';
 import { MCPTAP } from './clients/clients.ts';
 import { type Located, locate } from './clients/locate.ts';
 import { readSwitches } from './clients/switches.ts';
 import { readDefinition } from './entries/definition.ts';
 import type { Entry } from './entries/entry.ts';
+import { mergeLayers } from './entries/merge-layers.ts';
 import type { FileProblem } from './files/config-file.ts';
 import { ConfigReader, childOf, type Part } from './files/config-reader.ts';
+import { repeatedKeys } from './files/repeated-keys.ts';
 import type { Machine } from './machine.ts';
 
 export interface Scan {
@@ -32,14 +34,18 @@ const USUAL_KEYS = ['mcpServers', 'servers', 'mcp_servers', 'mcpservers'];
 /** Every server that these clients are configured with. It only reads files. */
 export async function scanConfigs(clients: readonly ClientSpec[], machine: Machine): Promise<Scan> {
   const reader = new ConfigReader();
-  const entries = new Map<string, Entry>();
+  const entries: Entry[] = [];
+  const [seen, fruitful] = [new Set<string>(), new Set<string>()];
   const files = new Map<string, Part & { readonly wanted: string }>();
   for (const client of clients) {
     const switchedOff = await readSwitches(client, machine, reader);
     const winners = new Map<string, string>();
     let exclusive: string | undefined;
+    const own: Entry[] = [];
     for (const place of client.places) {
-      for (const located of locate(place, machine)) {
+      const places = locate(place, machine);
+      // Folders come nearest first, and the nearest must lie on top.
+      for (const located of client.merges ? places.toReversed() : places) {
         for (const entry of await entriesAt(reader, client, place, located)) {
           const { name, file, keyPath } = entry;
           const winner = exclusive ?? (client.firstWins ? winners.get(name) : undefined);
@@ -47,7 +53,9 @@ export async function scanConfigs(clients: readonly ClientSpec[], machine: Machi
             entry.whyOff ?? switchedOff(entry) ?? (winner ? msg`${winner} takes its place.` : undefined);
           // One file may be reached twice: through a link, by two clients, or as the project that is the home.
           const id = JSON.stringify([file.realPath, keyPath]);
-          if (!entries.has(id)) entries.set(id, { ...entry, whyOff });
+          if (!seen.has(id)) own.push({ ...entry, whyOff });
+          seen.add(id);
+          fruitful.add(file.realPath);
           if (!winners.has(name)) winners.set(name, file.path);
         }
         if (place.isExclusive) exclusive = located.path;
@@ -56,12 +64,11 @@ export async function scanConfigs(clients: readonly ClientSpec[], machine: Machi
           files.set(located.path, { ...top, wanted: client.key ?? 'mcpServers' });
       }
     }
+    for (const entry of client.merges ? mergeLayers(own) : own) entries.push(entry);
   }
-  const found = [...entries.values()];
-  const barren = [...files.values()].filter(
-    ({ file }) => !found.some((entry) => entry.file.realPath === file.realPath),
-  );
-  return { entries: found, problems: [...reader.problems, ...barren.flatMap(misplacedServers)] };
+  const barren = [...files.values()].filter(({ file }) => !fruitful.has(file.realPath));
+  const problems = [...reader.problems, ...barren.flatMap(misplacedServers)];
+  return { entries, problems: [...new Map(problems.map((each) => [english(each.message), each])).values()] };
 }
 
 /** The servers of an mcptap.json. */
@@ -82,6 +89,7 @@ async function entriesAt(
   for (const group of isBare ? await reader.partsAt(path, '', client, root) : groups) {
     if (typeof group.value !== 'object')
       reader.problems.push({ path, message: msg`${path}: ${key} must map names to servers.` });
+    for (const problem of await repeatedKeys(group)) reader.problems.push(problem);
     const keys = isArray(group.value) ? [...group.value.keys()] : members(group.value).map(([name]) => name);
     for (const step of keys) {
       const own = childOf(group, step);

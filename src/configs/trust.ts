@@ -14,7 +14,7 @@ import { textIfReadable } from './files/saved-text.ts';
 
 /** Variables that decide which code runs. A person cannot judge an entry without their values. */
 const STEERING =
-  /^(?:PATH|NODE_(?:OPTIONS|PATH)|PYTHON(?:PATH|STARTUP|HOME)|(?:LD|DYLD)_\w+|BASH_ENV|RUBY(?:OPT|LIB)|PERL5(?:OPT|LIB)|JAVA_TOOL_OPTIONS|npm_config_registry|(?:UV|PIP)_\w*INDEX\w*)$/i;
+  /^(?:PATH|NODE_(?:OPTIONS|PATH)|PYTHON(?:PATH|STARTUP|HOME)|(?:LD|DYLD)_\w+|BASH_ENV|HOME|ZDOTDIR|DOCKER_HOST|GIT_(?:SSH|SSH_COMMAND|EXEC_PATH)|DOTNET_STARTUP_HOOKS|RUBY(?:OPT|LIB)|PERL5(?:OPT|LIB)|JAVA_TOOL_OPTIONS|_JAVA_OPTIONS|npm_config_(?:registry|script_shell|node_options|userconfig)|(?:UV|PIP)_\w*INDEX\w*)$/i;
 /** Long values are cut when shown, so a long line is shown in pieces. */
 const PIECE = /.{1,400}/gsu;
 
@@ -71,10 +71,16 @@ export function describeEntry(
     ];
   }
   const given = [...Object.entries({ ...fileEnv, ...env }).map(setting), ...forwarded, ...stored];
+  const command = pieces(joinWords(maskWords(words)));
+  // What is masked may as well be code, and nobody should agree to that unawares.
+  const isMasked = command.join('') !== joinWords(words);
   return [
-    ...pieces(joinWords(maskWords(words))).map((piece) => msg`command: ${piece}`),
+    ...command.map((piece) => msg`command: ${piece}`),
     msg`folder: ${cwd ?? root}`,
     ...pieces(given.join(', ')).map((piece) => msg`env: ${piece}`),
+    ...(isMasked
+      ? [msg`Parts of the command are hidden, as they may be secret. Read them in the file.`]
+      : []),
   ];
 }
 

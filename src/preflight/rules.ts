@@ -9,12 +9,11 @@ import type { Preflight } from './subject.ts';
 
 /** Seconds that clients are reported to wait for a server's first answer. */
 const START_LIMITS: readonly (readonly [client: string, seconds: number])[] = [
-  ['the OpenAI Agents SDK', 5],
-  ['Codex CLI before April 2026', 10],
+  ['OpenAI Agents SDK', 5],
   ['Claude Code', 30],
   ['Codex CLI', 30],
   ['GitHub Copilot CLI', 60],
-  ['the TypeScript SDK', 60],
+  ['TypeScript SDK', 60],
 ];
 
 const NOT_STARTED: Skipped = { skipped: msg`The entry cannot be started as it stands.` };
@@ -132,19 +131,21 @@ const startRules: readonly Rule<Preflight>[] = [
     judge({ investigation, name, client, startSeconds }) {
       if (!investigation) return NOT_STARTED;
       const { shell, client: underClient } = investigation;
-      if (shell.failure) return DOWN;
+      if (shell.failure && shell.failure.kind !== 'timeout') return DOWN;
       const seconds = Math.max(shell.ms, underClient && !underClient.failure ? underClient.ms : 0) / 1000;
       const own =
         client && startSeconds !== undefined && seconds > startSeconds
           ? ([client.name, startSeconds] as const)
           : undefined;
       const passed = own ? [own] : START_LIMITS.filter(([, limit]) => seconds > limit);
-      if (passed.length === 0) return [];
+      if (passed.length === 0) return shell.failure ? DOWN : [];
       const limits = joinText(passed.map(([who, limit]) => msg`${who} (${limit} s)`));
       return [
         {
           subject: name,
-          message: msg`The server took ${seconds.toFixed(1)} s to answer, which is past the start-up limit of ${limits}.`,
+          message: shell.failure
+            ? msg`The server had not answered after ${seconds.toFixed(1)} s, which is past the start-up limit of ${limits}.`
+            : msg`The server took ${seconds.toFixed(1)} s to answer, which is past the start-up limit of ${limits}.`,
           hint: msg`Install it instead of downloading it at each start, and do slow work after the handshake.`,
           severity: own ? 'error' : 'warning',
         },

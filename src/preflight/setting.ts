@@ -1,6 +1,6 @@
 import { delimiter, parse } from 'node:path';
 import type { ClientSpec } from '../configs/clients/client-spec.ts';
-import { isRelativePath } from '../configs/entries/inspect.ts';
+import { isRelativePath } from '../configs/entries/path-issues.ts';
 import { type Machine, spellingOf, variableOf } from '../configs/machine.ts';
 import type { Environment } from '../transport/system.ts';
 

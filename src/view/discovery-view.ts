@@ -31,8 +31,7 @@ const STATES: Readonly<Record<Availability, readonly [Text, 'green' | 'red' | 'd
 };
 
 const isAboutFile = ({ kind }: Issue): boolean => kind === 'bom' || kind === 'file-syntax';
-const targetOf = ({ entry: { definition }, words }: Discovered): string =>
-  outline(words, definition.transport === 'stdio' ? undefined : definition.url);
+const targetOf = ({ words, url }: Discovered): string => outline(words, url);
 
 export function discoveryJson({ servers, problems }: Discovery, clean: Clean): JsonObject {
   return {
@@ -121,7 +120,7 @@ export function discoveryLines(
 }
 
 function tally(servers: readonly Discovered[]): Text {
-  if (servers.length === 0) return msg`No servers were found in your clients' configs or in this project.`;
+  if (servers.length === 0) return msg`No configured servers were found.`;
   const counts = [...groupBy(servers, ({ availability }) => availability)].map(
     ([state, some]) => msg`${some.length} ${STATES[state][0]}`,
   );

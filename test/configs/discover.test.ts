@@ -190,3 +190,22 @@ test('L34: no output holds a value from env, arguments or a URL', async () => {
     expect(stdout + stderr, args.join(' ')).not.toMatch(new RegExp(`${long}|${short}`));
   }
 });
+
+test('the question of trust shows what will run, and says when it hides a part', async () => {
+  const box = machineWith({
+    'project/.mcp.json': servers({
+      open: { command: 'npx', args: ['-p', 'some-package', 'run'] },
+      hidden: { command: 'sh', args: ['-c', 'A=$(./other)'] },
+    }),
+  });
+  const [open, hidden] = await Promise.all(['@open', '@hidden'].map((name) => box.run(['ls', name])));
+  expect(open.stderr).toContain('npx -p some-package run');
+  expect([open, hidden].map(({ stderr }) => stderr.includes('are hidden'))).toEqual([false, true]);
+});
+
+test('a URL that comes from a variable is shown by its host', async () => {
+  const entry = { type: 'http', url: `\${BASE}/mcp` };
+  const box = machineWith({ 'home/.claude.json': servers({ app: entry }) });
+  const { json } = await box.run(['discover', '--json'], { BASE: `https://me:${secret(1)}@a.invalid` });
+  expect(json.servers[0].target).toBe('https://a.invalid');
+});

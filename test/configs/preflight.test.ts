@@ -1,13 +1,15 @@
 import { chmodSync, existsSync } from 'node:fs';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { Failure } from '../../src/base/failure.ts';
+import { english, msg } from '../../src/base/text.ts';
 import { CLIENTS } from '../../src/configs/clients/clients.ts';
 import { narrow } from '../../src/preflight/narrow.ts';
 import { preflightRules } from '../../src/preflight/rules.ts';
 import { clientSetting } from '../../src/preflight/setting.ts';
 import { runRules } from '../../src/report/report.ts';
 import { isRunning, until } from '../support/cli.ts';
-import { DESKTOP, machineWith, picky, secret, servers } from './support.ts';
+import { CURSOR, DESKTOP, machineWith, picky, secret, servers } from './support.ts';
 
 const words = (...needs) => ['--', ...Object.values(picky(...needs)).flat()];
 const found = ({ json }) =>
@@ -183,4 +185,27 @@ test.each([
     investigation: { shell: { ms } },
   });
   expect(findings.map(({ severity }) => severity)).toEqual(severities);
+});
+
+test('a start that times out is held against the limits that it has passed', async () => {
+  const failure = new Failure('timeout', msg`No answer.`);
+  const { findings } = await runRules(preflightRules, {
+    name: 'slow',
+    investigation: { shell: { ms: 30_100, failure } },
+    explain: () => ({ message: failure.text }),
+  });
+  expect(findings.map(({ rule }) => rule)).toEqual(['preflight.starts', 'preflight.start-time']);
+  expect(english(findings[1].message)).toMatch(/had not answered.*Claude Code \(30 s\)/);
+});
+
+test('--client picks among servers of one name, and a whole line as the command does not pass', async () => {
+  const box = machineWith({
+    [CURSOR]: servers({ app: picky() }),
+    [DESKTOP]: servers({ app: { command: `node ${picky().args[0]}` } }),
+  });
+  const under = (client) => box.run(['preflight', '@app', '--json', '--client', client]);
+  const [cursor, desktop] = await Promise.all([under('cursor'), under('claude-desktop')]);
+  expect([cursor.code, desktop.code]).toEqual([0, 1]);
+  expect(found(desktop)).toContain('preflight.invalid-entry app');
+  expect((await box.run(['ls', '@claude-desktop:app'])).code).toBe(0);
 });

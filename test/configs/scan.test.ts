@@ -93,6 +93,7 @@ test('a broken file is reported by its line, unquoted, and hides nothing else', 
     'home/.continue/config.yaml': `a: 1\nb: 2\nc: 3\nd: ${secret(3)}: x`,
     'home/.openclaw/openclaw.json': `{\n\n\n\nkey: ${secret(4)}}`,
     'home/.lmstudio/mcp.json': '',
+    'home/.kiro/settings/mcp.json': `\`\`\`json\n${ONE}\n\`\`\``,
     'project/.vscode/mcp.json': ONE,
     'project/.roo/mcp.json': '['.repeat(100_000),
   });
@@ -107,6 +108,7 @@ test('a broken file is reported by its line, unquoted, and hides nothing else', 
     'openclaw.json:5:',
     'not a regular file',
     'nested too deeply',
+    'Markdown fence',
     'the client reads servers',
   ])
     expect(said).toContain(part);
@@ -180,4 +182,79 @@ test.each([
   ],
 ])('masks %j', (words, shown) => {
   expect(maskWords(['run', ...words]).slice(1)).toEqual(shown);
+});
+
+test.each([
+  ['python3 -u server.py', 'python3 -u server.py'],
+  ['npx -y -p some-package run -p zq1', 'npx -y -p some-package run -p ***'],
+  ['node -p run()', 'node -p run()'],
+  ['node --token zq1', 'node --token ***'],
+  ['docker run -p 8080:80 -t mcp/fetch -t stdio', 'docker run -p 8080:80 -t mcp/fetch -t stdio'],
+])('what will run is not masked in %s', (line, shown) => {
+  expect(maskWords(line.split(' ')).join(' ')).toBe(shown);
+});
+
+test.each([
+  [{ command: 'node', arguments: ['a'] }, 'ready', 'field arguments is ignored'],
+  [{ command: 'node', Env: {} }, 'ready', 'field Env is ignored'],
+  [{ command: 'node', args: ['-y some-package'] }, 'ready', 'args[0] holds a flag and a value'],
+  [{ command: 'node', cwd: '/' }, 'ready', 'not known to honour'],
+  [{ command: 'node ' }, 'blocked', 'white space around it'],
+  [{ command: 'node --version' }, 'blocked', 'command holds arguments'],
+  [{ command: 'node', args: ['/no/such/index.js'] }, 'blocked', '/no/such/index.js does not exist'],
+  [{ mcpServers: { inner: { command: 'node' } } }, 'blocked', 'A whole config was pasted'],
+])('the slip in %j is named', async (entry, availability, words) => {
+  const { named } = await machineWith({ [DESKTOP]: servers({ app: entry }) }).scan();
+  expect(named.app.availability).toBe(availability);
+  expect(messages(named.app)).toContain(words);
+});
+
+test('sound entries that look like slips have no issue', async () => {
+  const { named } = await machineWith({
+    'home/.gemini/settings.json': servers({
+      app: { command: 'node', args: ['-e', 'a b', '--title=a b'], cwd: '/' },
+    }),
+  }).scan();
+  expect(named.app.issues).toEqual([]);
+});
+
+test("a project's missing script is named", async () => {
+  const entries = {
+    built: { command: 'node', args: ['a.js'] },
+    unbuilt: { command: 'node', args: ['dist/a.js'] },
+  };
+  const { named } = await machineWith({ 'project/.mcp.json': servers(entries), 'project/a.js': '' }).scan();
+  expect([messages(named.built), messages(named.unbuilt)]).toEqual([
+    '',
+    'Its script dist/a.js does not exist.',
+  ]);
+});
+
+test('a server or a block that a second paste hides is reported once, with both lines', async () => {
+  const { problems } = await machineWith({
+    'project/.mcp.json':
+      '{"mcpServers": {"lost": {}},\n"x": 1, "x": 2,\n"mcpServers": {"//": "", "//": "", "a": {},\n"a": {"env": {"B": "", "B": ""}}}}',
+  }).scan();
+  expect(problems.map(({ message }) => english(message))).toEqual([
+    expect.stringContaining('.mcp.json:1: mcpServers is written again on line 3'),
+    expect.stringContaining('.mcp.json:3: a is written again on line 4'),
+  ]);
+});
+
+test("opencode's files are merged, and what a project changes needs trust", async () => {
+  const local = { type: 'local', command: ['node'], environment: { A: 'user', B: 'user' } };
+  const { entries, named } = await machineWith({
+    'home/.config/opencode/opencode.json': JSON.stringify({
+      mcp: { off: local, on: { ...local, enabled: false }, changed: local },
+    }),
+    'project/opencode.json': JSON.stringify({
+      mcp: { off: { enabled: false }, on: { enabled: true }, changed: { environment: { B: 'project' } } },
+    }),
+  }).scan();
+  expect(entries.map(({ name, scope }) => [name, scope, named[name].availability])).toEqual([
+    ['off', 'user', 'disabled'],
+    ['on', 'user', 'ready'],
+    ['changed', 'project', 'ready'],
+  ]);
+  expect(named.changed).toMatchObject({ words: ['node'], env: { A: 'user', B: 'project' } });
 });

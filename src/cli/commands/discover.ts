@@ -15,7 +15,7 @@ import { anyText, optional, toggle } from '../flag.ts';
 import { trustedServer } from '../named-server.ts';
 import type { Server } from '../resolve-server.ts';
 import { caFlag, yesFlag } from '../server-flags.ts';
-import { scrubbed, tryServer } from '../try-server.ts';
+import { inOneLine, tryServer } from '../try-server.ts';
 import { timeoutFlag } from '../with-client.ts';
 
 const PROBES_AT_ONCE = 4;
@@ -90,7 +90,11 @@ async function probeAll(context: Context, servers: readonly Discovered[]): Promi
       const { failure } = await tryServer(context, server);
       const hint = msg`mcptap preflight finds the cause.`;
       results[index] = failure
-        ? noting(found, { severity: 'error', message: scrubbed(failure, valueScrubber(found)).message, hint })
+        ? noting(found, {
+            severity: 'error',
+            message: inOneLine(failure, valueScrubber(found, context.host.env)),
+            hint,
+          })
         : { ...found, availability: 'verified' };
     }
   };

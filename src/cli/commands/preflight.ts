@@ -14,6 +14,7 @@ import { type Candidate, shellSetting } from '../../preflight/setting.ts';
 import type { Preflight } from '../../preflight/subject.ts';
 import { runRules } from '../../report/report.ts';
 import { findProgram } from '../../transport/stdio/find-program.ts';
+import { formatDuration } from '../../view/units.ts';
 import { localName } from '../client-config.ts';
 import type { Command } from '../command.ts';
 import { clientAmong, entryNamed, machineOf } from '../configured.ts';
@@ -50,7 +51,7 @@ export const command: Command = {
     }
     const name = context.take('SERVER').slice(1);
     context.expectNoMore();
-    const inspection = inspectEntry(context, await entryNamed(context, name));
+    const inspection = inspectEntry(context, await entryNamed(context, name, context.get(clientFlag)));
     const server = obstaclesOf(inspection).length > 0 ? undefined : await trustedServer(context, inspection);
     return giveVerdict(context, () => examine(context, server, inspection));
   },
@@ -92,6 +93,8 @@ async function examine(
       );
     });
   }
+  if (investigation && !investigation.shell.failure)
+    context.note(msg`The server answered after ${formatDuration(investigation.shell.ms)}.`);
   const correction = investigation && (await correctedEntry(name, candidate, investigation, machine, client));
   const scrub = valueScrubber(values, machine.env);
   const subject: Preflight = {

@@ -71,8 +71,13 @@ export async function withoutTap(entry: Entry, original: ConfigFile | undefined)
   const isAsBefore = was !== undefined && sameJson(was.args.value ?? [], rest);
   const [splice, value] = ((member): [Splice, Json | undefined] => {
     if (isAsBefore && !was.args.member) return [removeMember(file.text, member), was.args.value];
-    if (isAsBefore && was.args.member && !was.args.member.items?.length)
-      return [{ ...wholeOf(member), text: sourceOf(was.text, wholeOf(was.args.member)) }, was.args.value];
+    if (isAsBefore && was.args.member && !was.args.member.items?.length) {
+      const text = sourceOf(was.text, wholeOf(was.args.member));
+      const { start, end } = wholeOf(member);
+      // An empty YAML value ends at its comment, so it brings back the space before that.
+      const space = text.endsWith(' ') && file.text.startsWith(' #', end) ? 1 : 0;
+      return [{ start, end: end + space, text }, was.args.value];
+    }
     if (trimmed) return [trimmed, rest];
     return file.text[member.value.start] === '['
       ? [{ ...member.value, text: listOf([]) }, []]

@@ -56,6 +56,8 @@ export interface ClientSpec {
   readonly followsIncludes?: boolean;
   /** Of two entries with one name, the one in the earlier place hides the other. */
   readonly firstWins?: boolean;
+  /** Entries with one name are merged, and the later place wins field by field. */
+  readonly merges?: boolean;
   readonly switches?: readonly Switch[];
   /** Unknown when absent. */
   readonly variables?: readonly Syntax[];

@@ -13,6 +13,10 @@ function extensionFile(path: string, isReported: boolean): Place[] {
   }));
 }
 
+function opencodeFiles(folder: string): Place[] {
+  return [{ path: `${folder}/opencode.json` }, { path: `${folder}/opencode.jsonc` }];
+}
+
 export const CLIENTS: readonly ClientSpec[] = [
   {
     id: 'claude-desktop',
@@ -245,12 +249,11 @@ export const CLIENTS: readonly ClientSpec[] = [
     name: 'opencode',
     key: 'mcp',
     places: [
-      ...['~/.config/opencode', 'XDG/opencode', '.'].flatMap((folder) => [
-        { path: `${folder}/opencode.json` },
-        { path: `${folder}/opencode.jsonc` },
-      ]),
+      ...['~/.config/opencode', 'XDG/opencode'].flatMap(opencodeFiles),
       { path: '$OPENCODE_CONFIG' },
+      ...opencodeFiles('.'),
     ],
+    merges: true,
     allows: ['comments', 'trailing-commas'],
     variables: ['opencode'],
     takesCwd: true,

@@ -90,7 +90,10 @@ export function readDefinition(entry: JsonObject, client: ClientSpec): Definitio
     (each) => typeof each === 'string',
   );
   const isExtension = client.id === 'zed' && !hasCommand && url === undefined;
+  const inner = ['mcpServers', 'servers'].find((key) => isObject(entry[key]));
   const transport = isExtension ? 'extension' : transportOf({ type, hasCommand, url }, client, mistakes);
+  if (transport === 'unknown' && inner)
+    mistakes.push(msg`A whole config was pasted into it: the servers under its ${inner} belong further out.`);
   const startMs = asNumber(field('startup_timeout_ms'));
   const forwarded = field('env_vars');
   return {

@@ -6,6 +6,10 @@ import { placeholderNames } from './variables.ts';
 const MASK = '***';
 const URL_PARTS = /([a-z][\w+.:-]{0,40}:\/\/)(?:(\S*)@)?([^\s/?#]*)([^\s?#]*)([?#]\S*)?/gi;
 const SECRET_FLAG = /^-(?:[kpPtu]|a|-(?:user|pin|dsn|license|sig|signature|key))$/;
+const RUNNER = /(?:^|[\\/])(?:p?npx|bunx?|node|uvx|python[\d.]*|perl|ruby)(?:\.\w+)?$/i;
+/** What follows a short flag and is no secret: a package, a path, a script, an image, a transport or a port mapping. */
+const PLAIN_VALUE =
+  /^(?:@[\w.-]+\/|\.{0,2}\/)|^(?:\S+\.(?:[cm]?[jt]s|py|jar)|[a-z.-]+(?:\/[a-z.-]+)+(?::[\w.-]+)?|stdio|sse|(?:streamable-)?http|[\d.]+(?::\d+){1,2})$/;
 const HEADER_FLAG = /^(?:-H|--[\w-]*headers?)$/;
 const ASSIGNMENT = /([\w.-]+)(["']?\s*[=:]\s*|\s+)("[^"]*"|'[^']*'|(?:bearer |basic )?[^\s;,&}]+)/iy;
 
@@ -16,13 +20,17 @@ type OnSecret = (secret: string) => void;
  * traffic usable: here a short or unnamed secret counts too.
  */
 export function maskWords(words: readonly string[], onSecret: OnSecret = () => {}): string[] {
+  // The -p of npx and node, or the -u of python, is followed by what will run.
+  const runnersFlags = RUNNER.test(words[0] ?? '')
+    ? words.findIndex((word, at) => at > 0 && !word.startsWith('-'))
+    : 0;
   return words.map((word, index) => {
     const before = words[index - 1] ?? '';
     const [, flag = before, value = word] = /^(--?[\w.-]+)=(.*)$/s.exec(word) ?? [];
     const kept = word.slice(0, word.length - value.length);
     if (!kept && /^--?[a-z][\w-]*$/i.test(word) && !isSecretFlag(before)) return word;
-    if (isSecretFlag(flag) || (SECRET_FLAG.test(flag) && !isPackageOrPath(value)))
-      return kept + hide(value, onSecret);
+    const mayBeSecret = SECRET_FLAG.test(flag) && index > runnersFlags && !PLAIN_VALUE.test(value);
+    if (isSecretFlag(flag) || mayBeSecret) return kept + hide(value, onSecret);
     const named = (HEADER_FLAG.test(flag) ? /^([\w-]+\s*[:= ]\s*)(.*)$/s : /^([A-Z_][A-Z\d_]*=)(\S*)$/).exec(
       value,
     );
@@ -101,10 +109,6 @@ function hide(value: string, onSecret: OnSecret): string {
   if (value === '' || value === MASK || isReference) return value;
   onSecret(credential);
   return MASK;
-}
-
-function isPackageOrPath(word: string): boolean {
-  return /^(?:@[\w.-]+\/|\.{0,2}\/)/.test(word);
 }
 
 /** One run of letters and digits that is no path, package or version. */

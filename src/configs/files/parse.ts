@@ -60,6 +60,7 @@ async function parseJsonc(text: string): Promise<Parsed> {
 
 function likelyCause(code: string, token: string): Text {
   if (/^Invalid(?:EscapeCharacter|Unicode)$/.test(code)) return msg`a backslash must be doubled`;
+  if (token.startsWith('```')) return msg`a Markdown fence was pasted with it`;
   if (/^['‘’“”]/.test(token)) return msg`quotes must be straight and double`;
   if (/^[\u00a0\u200b\u3000\ufeff]/.test(token)) return msg`an invisible character stands for a space`;
   return msg`${code.replace(/\B[A-Z]/g, ' $&').toLowerCase()}`;
