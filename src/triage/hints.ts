@@ -43,7 +43,7 @@ const BY_WORDING: readonly [RegExp, Text][] = [
     msg`Something that the server depends on cannot be reached. Check that it runs, its address, and any proxy.`,
   ],
   [
-    /ETIMEDOUT|timed? ?out/i,
+    /ETIMEDOUT|\btimed? ?out\b|Timeout(?:Error|Exception)|(?:Read|Connect)Timeout/i,
     msg`Something that the server depends on is too slow. Check it, or raise the server's own time limit.`,
   ],
   [
@@ -85,8 +85,12 @@ const BY_CODE: ReadonlyMap<number | undefined, Text> = new Map([
   [VERSION_UNSUPPORTED, msg`The two sides share no protocol revision. Upgrade the older one.`],
 ]);
 
+/** Stack frames and places in code, whose names and line numbers say nothing of the cause. */
+const CODE_PLACES = /^\s+(?:at |File ").*$|\S*\.[a-z]{1,4}:\d+(?::\d+)?|\bline \d+/gm;
+
 export function hintForWording(text: string): Text | undefined {
-  return BY_WORDING.find(([pattern]) => pattern.test(text))?.[1];
+  const words = text.replace(CODE_PLACES, '');
+  return BY_WORDING.find(([pattern]) => pattern.test(words))?.[1];
 }
 
 export function hintForCode(code: number | undefined): Text | undefined {

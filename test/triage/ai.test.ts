@@ -4,6 +4,7 @@ import { PassThrough } from 'node:stream';
 import { json } from 'node:stream/consumers';
 import { expect, onTestFinished, test } from 'vitest';
 import { runCli } from '../../src/cli/run.ts';
+import { chooseEndpoint } from '../../src/triage/ai/endpoint.ts';
 import { retryDelay } from '../../src/triage/ai/retry.ts';
 import { sandbox } from '../support/cli.ts';
 import { call, recordingText, start } from './recording.ts';
@@ -135,4 +136,12 @@ test('waits as the API asks, and gives up on what will not pass', () => {
   expect(delay(500, { 'x-should-retry': 'false' })).toBeUndefined();
   expect(delay(429, { 'retry-after': '3600' })).toBeUndefined();
   expect(delay(429, {}, { error: { code: 'insufficient_quota' } })).toBeUndefined();
+});
+
+test("a compatible server's address is not sent another maker's key", () => {
+  const { url, headers } = chooseEndpoint(
+    { baseUrl: 'http://127.0.0.1:11434/v1' },
+    { ANTHROPIC_API_KEY: KEY },
+  );
+  expect([url.pathname, headers]).toEqual(['/v1/chat/completions', {}]);
 });

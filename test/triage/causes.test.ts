@@ -61,7 +61,9 @@ test.each(
     ],
     'ordinary stderr': [
       start(),
-      stderr('Listening\n0 errors\nERROR 404 handled\n  at most 3 (three) tries\nWarning: old'),
+      stderr(
+        'Listening\n0 errors\nERROR 404 handled\n  at most 3 (three) tries\nWarning: old\nINFO no FATAL errors',
+      ),
       close(),
     ],
     'a stop by signal': [
@@ -222,6 +224,8 @@ test.each([
     "KeyError: 'k'",
     'Traceback (most recent call last):\n  File "s.py", line 1, in f\n    d["k"]\nKeyError: \'k\'',
   ],
+  ['CRITICAL', '2026-01-02 03:04:05,678 - CRITICAL - no database'],
+  ['Unhandled rejection', 'Unhandled rejection: no database'],
   ['panic: nil map', 'panic: nil map\n\ngoroutine 1 [running]:\nmain.main()'],
   ['panicked at', "thread 'main' panicked at src/main.rs:2:5:\nboom"],
   [
@@ -269,4 +273,40 @@ test('the list stays short, and counts what it leaves out', async () => {
 test('says so when more requests are open than it can follow', async () => {
   const findings = await findingsOf(start(), times(20_000, hung));
   expect(findings.map(({ rule }) => rule)).toEqual(['triage.unanswered', 'triage.gap']);
+});
+
+test.each([
+  [
+    'TypeError: x is null\n    at Timeout._onTimeout (/s.js:401:3)\n    at listOnTimeout (node:internal/timers:5:1)',
+    'by itself',
+  ],
+  ['/s.js:429\n  setTimeout(() => check(apiKey));\n  ^\nTypeError: x is null', 'by itself'],
+  [
+    'Traceback (most recent call last):\n  File "ssl.py", line 403, in f\nhttpx.ReadTimeout: no answer',
+    'too slow',
+  ],
+  ['Error: connect ECONNREFUSED\n    at f (/s.js:1:1)', 'cannot be reached'],
+])("a crash's hint follows its error, not its frames: %j", async (log, words) => {
+  const [crash] = await findingsOf(start(), stderr(log), close({ code: 1, by: 'server' }));
+  expect(crash).toMatchObject({ rule: 'triage.crash', hint: expect.stringContaining(words) });
+});
+
+test('a crash names the latest request', async () => {
+  const last = client({ id: 'y', method: 'tools/call', params: { name: 'boom' } });
+  const [crash] = await findingsOf(start(), hung(), last, close({ code: 1, by: 'server' }));
+  expect(crash.message).toContain('before it answered boom');
+});
+
+test('a call that overtakes the list is checked, and no call is counted twice', async () => {
+  const findings = await findingsOf(
+    STDIO,
+    client({ id: 'l', method: 'tools/list' }),
+    client({ id: 'c', method: 'tools/call', params: { name: 'get', arguments: { n: 'one' } } }),
+    server({ id: 'l', result: { tools: TOOLS } }),
+    server({ id: 'c', result: { content: [] } }),
+    call('get', { n: 'two' }),
+  );
+  expect(findings).toMatchObject([
+    { rule: 'triage.invalid-arguments', message: expect.stringContaining('(2 times, lines 4 to 7)') },
+  ]);
 });

@@ -21,8 +21,10 @@ export interface EndpointChoice {
 export function chooseEndpoint(choice: EndpointChoice, env: Environment): Endpoint {
   const all = Object.values(PROVIDERS);
   // A base URL says where the user wants data to go, so it counts for more than a key that happens to be set.
-  const provider = choice.provider
-    ? PROVIDERS[choice.provider]
+  // Only an OpenAI-compatible one ends in /v1, and it must not be sent another maker's key.
+  const named = choice.provider ?? (/\/v1\/*$/.test(choice.baseUrl ?? '') ? 'openai' : undefined);
+  const provider = named
+    ? PROVIDERS[named]
     : (all.find((each) => env[each.baseVariable]) ??
       all.find((each) => each.credentials(env)) ??
       PROVIDERS.openai);

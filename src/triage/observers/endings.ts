@@ -73,14 +73,22 @@ function judge(
     kind: `${code} ${signal}`,
     line,
     shows: [signal ?? `exit code ${code}`, ...lastWords],
-    message: crashMessage(closed, owed[0]),
+    // The latest request is the likeliest to have brought it down.
+    message: crashMessage(closed, owed.at(-1)),
     hint:
       hint ??
-      hintForWording(lastWords.slice(-6).join('\n')) ??
+      hintForWording(lastComplaint(lastWords)) ??
       (signal === 'SIGKILL'
         ? msg`The system may have run out of memory. Look at its log.`
         : msg`Run the command by itself, or repeat the last request with mcptap call, to see why it stops.`),
   };
+}
+
+/** Not the source line that a runtime quotes, nor a log line from long before. */
+function lastComplaint(lastWords: readonly string[]): string {
+  const lines = lastWords.map((line) => line.replace(/^stderr: /, ''));
+  const error = lines.findLastIndex((line) => /^[\w.$ ]*(?:Error|Exception)\b/.test(line));
+  return lines.slice(error < 0 ? -3 : error).join('\n');
 }
 
 function crashMessage({ code = 0, signal }: Closed, owed: Call | undefined): Text {

@@ -3,6 +3,7 @@ import { writeJson } from '../../base/json-write.ts';
 import { msg, type Text } from '../../base/text.ts';
 import type { Rejection } from '../../contract/validator.ts';
 import { isToolError, type Response, targetOf } from '../../protocol/message.ts';
+import type { Call } from '../../trace/pairing.ts';
 import type { Causes, Sighting } from '../causes.ts';
 import type { Conversation, Moment, Observer } from '../conversation.ts';
 import { RecentMap } from '../recent-map.ts';
@@ -34,6 +35,7 @@ export class Schemas implements Observer {
   readonly #checker = new SchemaCheck();
   readonly #tools = new RecentMap<string, Tool>(TOOLS_CAPACITY);
   readonly #changedAt = new RecentMap<string, number>(MOST_SERVERS);
+  readonly #judged = new WeakSet<Call>();
   readonly #waiting: { readonly place: Place; readonly schema: string; readonly value: Json }[] = [];
 
   constructor(causes: Causes) {
@@ -50,10 +52,19 @@ export class Schemas implements Observer {
     const tool = this.#tools.get(`${scope}\n${name}`);
     if (!tool || tool.listedAt < (this.#changedAt.get(scope) ?? 0)) return;
     const place = { subject: excerpt(name, 200), line };
-    if (kind === 'request' && tool.input) {
+    const sentOn = conversation.lineOf(call);
+    // A script may send its call without waiting for the list, which has then come by the answer.
+    const isDue = kind === 'request' || (kind === 'response' && !this.#judged.has(call));
+    if (isDue && tool.input) {
+      this.#judged.add(call);
       const value = call.request.params.arguments ?? {};
-      this.#waiting.push({ place: { ...place, cause: 'invalid-arguments' }, schema: tool.input, value });
-    } else if (message?.kind === 'response' && tool.output && isFinalResult(message))
+      this.#waiting.push({
+        place: { ...place, line: sentOn, cause: 'invalid-arguments' },
+        schema: tool.input,
+        value,
+      });
+    }
+    if (message?.kind === 'response' && tool.output && isFinalResult(message))
       this.#checkResult({ ...place, cause: 'invalid-output' }, tool.output, message);
   }
 

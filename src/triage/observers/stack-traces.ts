@@ -14,9 +14,9 @@ const FRAME =
 /** Python names its error last. */
 const TRACEBACK = /Traceback \(most recent call last\)/;
 const PYTHON_ERROR = /^[\s|]*(?:\w+\.)*[A-Z]\w*(?:Error|Exception|Interrupt|Exit)(?::|$)|^[\w.]+(?::|$)/;
-/** Lines that are a whole report: Go, Rust, PHP, V8, the system, and a trace inside a JSON log. */
+/** Lines that are a whole report: Go, Rust, PHP, V8, the system, a logger's worst levels, and a trace inside a JSON log. */
 const FATAL =
-  /^panic: |^fatal error: |^thread '.*panicked at |^(?:PHP )?Fatal error: |^FATAL ERROR: |Segmentation fault|UnhandledPromiseRejection|\\n\s+at .{1,200}:\d+|Traceback \(most recent call last\):\\n/;
+  /^panic: |^fatal error: |^thread '.*panicked at |^(?:PHP )?Fatal error: |^FATAL ERROR: |Segmentation fault|UnhandledPromiseRejection|^(?:Uncaught|Unhandled) (?:[Ee]xception|[Rr]ejection|\w*Error)\b|^[\d\sTZ:.,+/[\]-]{0,40}(?:FATAL|CRITICAL)\b|\\n\s+at .{1,200}:\d+|Traceback \(most recent call last\):\\n/;
 const ERROR_LINE = /(?:Error|Exception|Warning)\b/;
 /** How programs say that they were asked to stop, or merely warn. */
 const HARMLESS = /KeyboardInterrupt|CancelledError|SystemExit|\w+Warning\b|^Trace\b/;
