@@ -1,4 +1,5 @@
-// npm run bench health: what mcptap holds after 100 probes, and after 1,000 more. It reads /proc, so it needs Linux.
+// npm run bench health: what mcptap holds after 1,000, 2,000 and 3,000 probes, and once it has stopped.
+// It reads /proc, so it needs Linux.
 import { getEventListeners, once } from 'node:events';
 import { existsSync, mkdtempSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { createServer } from 'node:http';
@@ -13,7 +14,8 @@ import { command } from '../src/cli/commands/health.ts';
 import { Context } from '../src/cli/context.ts';
 import type { Host } from '../src/cli/host.ts';
 
-const [WARM_UP, PROBES] = [100, 1000];
+/** The first thousand fill the history and warm up the compiler. */
+const MARKS = [1000, 2000, 3000];
 const RESULT = JSON.stringify({
   protocolVersion: '2025-11-25',
   capabilities: { tools: {} },
@@ -74,10 +76,14 @@ async function measure(label: string, server: readonly string[]): Promise<void> 
     while ((status()?.probes ?? 0) < probes) await sleep(100);
     return holdings(context.interruption);
   };
-  const [early, late] = [await after(WARM_UP), await after(WARM_UP + PROBES)];
+  const looks: Record<string, number>[] = [];
+  for (const probes of MARKS) looks.push(await after(probes));
   interrupt();
   await running;
-  const changes = Object.keys(early).map((name) => `${name} ${early[name]} → ${late[name]}`);
+  looks.push(await holdings(context.interruption));
+  const changes = Object.keys(looks[0] ?? {}).map(
+    (name) => `${name} ${looks.map((look) => look[name]).join(' → ')}`,
+  );
   console.log(
     `${label}: ${changes.join(', ')}; ${status()?.failures} of ${status()?.probes} down, p50 ${status()?.latencyMs.p50 ?? '-'} ms`,
   );

@@ -8,14 +8,22 @@ import { msg } from '../base/text.ts';
 import type { HealthRecord } from './record.ts';
 
 const FORMAT = 'mcptap-health';
+const MOST_EARLIER = 50;
 
-export function statusOf(records: readonly HealthRecord[], now: Date): JsonObject {
+/** Of the `saved` servers, those that this run does not probe keep their history, and have no say in `ok`. */
+export function statusOf(
+  records: readonly HealthRecord[],
+  now: Date,
+  saved: readonly JsonObject[] = [],
+): JsonObject {
+  const earlier = saved.filter(({ name }) => !records.some((record) => record.name === name));
   return {
     format: FORMAT,
     version: 1,
     ok: records.every(({ isUp }) => isUp),
     updatedAt: now.toISOString(),
     servers: records.map((record) => record.toJson()),
+    earlier: earlier.length > 0 ? earlier.slice(0, MOST_EARLIER) : undefined,
   };
 }
 
@@ -27,7 +35,8 @@ export function writeStatus(path: string, status: JsonObject): Promise<void> {
 export function savedServers(path: string): JsonObject[] {
   const text = isFile(path) ? readTextFile(path) : '';
   const saved = tryParseJson(text);
-  if (at(saved, 'format') === FORMAT) return objectsIn(at(saved, 'servers'));
+  if (at(saved, 'format') === FORMAT)
+    return ['servers', 'earlier'].flatMap((key) => objectsIn(at(saved, key)));
   if (/^\s*(?:\{\s*\}\s*)?$/.test(text)) return [];
   throw new Failure('input', msg`${path} is not a status file of mcptap health, so it was left alone.`, {
     hint: msg`Choose another path, or remove the file.`,

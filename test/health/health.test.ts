@@ -157,3 +157,15 @@ test('a record counts every probe, and keeps a bounded history', () => {
   expect([uptimePercent, history.length, changes.length]).toEqual([75, MOST_SAMPLES, 50]);
   expect(latencyMs).toEqual({ last: 999, p50: 899, p95: 990, p99: 998 });
 });
+
+test('a run for another server keeps the history of the first', async () => {
+  const box = sandbox();
+  const probe = (server) => box.run(['health', server, '--status-file', 's.json']);
+  const up = quoted(scripted(box, 'serve()'));
+  for (const server of [up, 'no-such-program', up]) await probe(server);
+  expect(JSON.parse(box.read('s.json'))).toMatchObject({
+    ok: true,
+    servers: [{ probes: 2 }],
+    earlier: [{ name: 'no-such-program', failures: 1 }],
+  });
+});

@@ -2,6 +2,7 @@ import { createHash } from 'node:crypto';
 import { setMaxListeners } from 'node:events';
 import { join } from 'node:path';
 import { Failure } from '../../base/failure.ts';
+import type { JsonObject } from '../../base/json.ts';
 import { msg } from '../../base/text.ts';
 import { monitor } from '../../health/monitor.ts';
 import { HealthRecord } from '../../health/record.ts';
@@ -40,8 +41,8 @@ export const command: Command = {
   async run(context) {
     const interval = context.get(intervalFlag);
     const isOnce = interval === undefined;
-    if (isOnce ? context.has(countFlag) : context.get(onceFlag))
-      throw context.usageFailure(msg`--count needs --interval, and --once does not go with it.`);
+    if (isOnce && context.has(countFlag)) throw context.usageFailure(msg`--count needs --interval.`);
+    if (!isOnce && context.get(onceFlag)) throw context.usageFailure(msg`Give either --once or --interval.`);
     const servers = await takeServers(context);
     const path =
       context.get(statusFlag) ?? (isOnce ? undefined : defaultStatusPath(context, [...servers.keys()]));
@@ -57,7 +58,7 @@ export const command: Command = {
       ),
     );
     const records = watched.map(({ record }) => record);
-    const save = await statusKeeper(context, path, records);
+    const save = await statusKeeper(context, path, () => statusOf(records, new Date(), saved));
     if (!isOnce) context.note(msg`Keeping the status in ${path ?? ''}`);
 
     const signal = context.interruption;
@@ -115,10 +116,10 @@ function defaultStatusPath({ state, host }: Context, names: readonly string[]): 
 async function statusKeeper(
   context: Context,
   path: string | undefined,
-  records: readonly HealthRecord[],
+  status: () => JsonObject,
 ): Promise<() => Promise<void>> {
   if (path === undefined) return async () => {};
-  const write = (): Promise<void> => writeStatus(path, statusOf(records, new Date()));
+  const write = (): Promise<void> => writeStatus(path, status());
   await write();
   let isFailing = false;
   return async () => {
