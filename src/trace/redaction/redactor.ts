@@ -3,7 +3,7 @@ import { TIMED_OUT, withinTime } from '../../base/time-limit.ts';
 import { Frame } from '../../protocol/frame.ts';
 import { type Find, findAt, ScanLimit } from './find.ts';
 import { findInJson, holdsJson, type Zone } from './json-secrets.ts';
-import { KnownSecrets } from './known-secrets.ts';
+import { KnownSecrets, SHORTEST_KNOWN } from './known-secrets.ts';
 import { findInNamedValue } from './named-value.ts';
 import { formatPlaceholder, type KeySource, placeholdersIn, secretHash } from './placeholder.ts';
 import { isSecretName, NAME_HINT } from './secret-names.ts';
@@ -15,6 +15,9 @@ export const WITHHELD = '[withheld: could not be scanned for secrets]';
 
 /** A word such as "postgres" may be a password, but in a schema or a tool's name it is just the word. */
 const PLAIN_WORD = /^[A-Za-z_]{1,12}$/;
+
+/** Letters with a digit or a sign, so that it is neither a word nor a number. */
+const SHORT_PASSWORD = /^(?![\d+-]+e[\d+-]+$)(?=.*[A-Za-z])(?=.*[\d!#$%*+@])[\w!#$%*+@-]{3,}$/i;
 
 const CUSTOM_SCAN_MS = 500;
 const CUSTOM_CHARACTERS_PER_MS = 5000;
@@ -37,6 +40,8 @@ export interface RedactorOptions {
 export class Redactor {
   readonly #options: RedactorOptions;
   readonly #known = new KnownSecrets();
+  /** Short passwords among the variables, which are masked where they stand as a word in plain text. */
+  readonly #short = new Set<string>();
 
   readonly #names: ReadonlySet<string>;
   readonly #isCustomised: boolean;
@@ -65,6 +70,8 @@ export class Redactor {
           ? findInNamedValue(name, value)
           : [];
       this.#learnAll([...findShapes(value), ...findInText(value), ...named]);
+      for (const { secret } of named)
+        if (secret.length < SHORTEST_KNOWN && SHORT_PASSWORD.test(secret)) this.#short.add(secret);
     }
   }
 
@@ -81,7 +88,7 @@ export class Redactor {
 
   text(text: string): string {
     try {
-      return this.#mayHoldSecret(text) ? this.#redact(text, holdsJson(text)) : text;
+      return this.#maskShort(this.#mayHoldSecret(text) ? this.#redact(text, holdsJson(text)) : text);
     } catch (error) {
       if (isScanFailure(error)) return WITHHELD;
       throw error;
@@ -112,6 +119,15 @@ export class Redactor {
   words(words: readonly string[]): string[] {
     const redacted = this.text(JSON.stringify(words));
     return redacted === WITHHELD ? [WITHHELD] : JSON.parse(redacted);
+  }
+
+  #maskShort(text: string): string {
+    let result = text;
+    for (const secret of this.#short) {
+      const word = new RegExp(`(?<![\\w\\\\])${secret.replace(/[$*+]/g, '\\$&')}(?!\\w)`, 'g');
+      if (result.includes(secret)) result = result.replace(word, () => this.mask(secret, 'named'));
+    }
+    return result;
   }
 
   /** Nearly all frames end here, at the cost of a few searches and no decoding. */
