@@ -1,0 +1,74 @@
+import { msg } from '../../base/text.ts';
+import type { Driver } from '../../tui/driver.ts';
+import { parseScript } from '../../tui/terminal/script.ts';
+import { ANSWER_FLAGS } from '../answer-flags.ts';
+import type { Command } from '../command.ts';
+import type { Context } from '../context.ts';
+import { SUCCESS, signalCode } from '../exit-codes.ts';
+import { nameOf, optional } from '../flag.ts';
+import { takeServer } from '../resolve-server.ts';
+import { SERVER_FLAGS } from '../server-flags.ts';
+import { resolveTarget, serverTarget, type Target } from '../target.ts';
+import { ClientSource } from '../tui/client.ts';
+import { standardDevice } from '../tui/devices.ts';
+import { plainAlternative } from '../tui/instead.ts';
+import { showRecording } from '../tui/recording.ts';
+import { startDriver } from '../tui/start-driver.ts';
+import { TapsSource } from '../tui/taps.ts';
+import { noRedactFlag } from '../view-flags.ts';
+import { timeoutFlag, versionFlag } from '../with-client.ts';
+
+const ENDING_SIGNALS: readonly NodeJS.Signals[] = ['SIGINT', 'SIGTERM', 'SIGHUP', 'SIGQUIT'];
+
+const scriptFlag = optional('--script <keys>', msg`play these keys, such as tab,enter,q`, parseScript);
+
+export const command: Command = {
+  usage: '[SERVER | FILE]',
+  flags: [
+    scriptFlag,
+    noRedactFlag,
+    // The other requests for input are answered on the screen.
+    ...ANSWER_FLAGS.filter((flag) => nameOf(flag) === '--root'),
+    timeoutFlag,
+    versionFlag,
+    ...SERVER_FLAGS,
+  ],
+  examples: [
+    'tui',
+    'tui "node server.js"',
+    'tui session.jsonl',
+    'tui "node server.js" --script "enter,hello,enter,q"',
+  ],
+  async run(context) {
+    const device = standardDevice(context, plainAlternative(context));
+    const target = await takeTarget(context);
+    context.expectNoMore();
+    const driver = startDriver(
+      context,
+      device,
+      !target ? 'taps' : target.kind === 'server' ? 'client' : 'recording',
+    );
+    let code = SUCCESS;
+    const stopListening = context.host.onSignals(ENDING_SIGNALS, (signal) => {
+      code = signalCode(signal);
+      driver.close('closed');
+    });
+    driver.closing.addEventListener('abort', stopListening);
+    const feeding = feed(context, driver, target).catch((error: unknown) => driver.close({ error }));
+    const [ending] = await Promise.all([driver.ended, feeding, driver.play(context.get(scriptFlag) ?? [])]);
+    if (typeof ending !== 'string') throw ending.error;
+    return ending === 'interrupt' ? signalCode('SIGINT') : code;
+  },
+};
+
+async function takeTarget(context: Context): Promise<Target | undefined> {
+  if (context.arguments.trailing) return serverTarget(await takeServer(context));
+  const word = context.takeOptional();
+  return word === undefined ? undefined : resolveTarget(context, word);
+}
+
+function feed(context: Context, driver: Driver, target: Target | undefined): Promise<void> {
+  if (!target) return new TapsSource(context, driver).run();
+  if (target.kind === 'server') return new ClientSource(context, driver).run(target.server);
+  return showRecording(context, driver, target.path, target.name);
+}

@@ -1,0 +1,119 @@
+import { errorMessage } from '../base/failure.ts';
+import { isObject, type JsonObject } from '../base/json.ts';
+import { parseJson } from '../base/json-parse.ts';
+import { keepAsTyped, writeJson } from '../base/json-write.ts';
+import { msg, Text } from '../base/text.ts';
+import { acceptWith, SAMPLING_REFUSED, sampled } from '../client/answers.ts';
+import type { Outcome } from '../protocol/frame.ts';
+import { edit, insert, jsonLineOf, type Line, lineOf } from './line-editor.ts';
+import type { Tool } from './model/session.ts';
+import { parametersOf, skeletonOf } from './skeleton.ts';
+import type { Next, Prompt, Question, State, ToolCall } from './state.ts';
+
+export function isSampling({ method }: Question): boolean {
+  return method === 'sampling/createMessage';
+}
+
+/** It asks for a visit to a page, and takes no text. */
+export function isVisit({ params }: Question): boolean {
+  return params.mode === 'url';
+}
+
+/** Calls a tool at once, or asks for its arguments if it has any. */
+export function chooseTool(state: State, tool: Tool): Next {
+  const schema = tool.listed?.inputSchema;
+  const isOpenEnded = isObject(schema) && isObject(schema.additionalProperties);
+  if (parametersOf(schema).length === 0 && !isOpenEnded)
+    return callTool(state, { name: tool.name, args: {} });
+  return [{ ...state, prompt: { kind: 'arguments', tool, line: jsonLineOf(skeletonOf(schema)) } }];
+}
+
+export function callTool(state: State, call: ToolCall): Next {
+  const history = [...state.history.filter(({ name }) => name !== call.name), call];
+  return [
+    { ...state, history, prompt: undefined, notice: undefined, selected: { tools: state.selected.tools } },
+    { kind: 'call', call },
+  ];
+}
+
+/** A question waits while something else is being typed, so that no key meant for that can answer it. */
+export function askNext(state: State): State {
+  const [question, ...questions] = state.questions;
+  if (state.prompt || !question) return state;
+  const isForm = !isSampling(question) && !isVisit(question);
+  const line = isForm ? jsonLineOf(skeletonOf(question.params.requestedSchema)) : lineOf('');
+  return { ...state, questions, prompt: { kind: 'answer', question, line } };
+}
+
+/** Pasted text is never taken for keys. */
+export function paste(state: State, text: string): State {
+  const { prompt } = state;
+  return prompt
+    ? withLine(state, prompt, insert(prompt.line, text.replace(/[\r\n]+$/, '').replace(/[\r\n\t]+/g, ' ')))
+    : state;
+}
+
+export function typeKey(state: State, prompt: Prompt, key: string): Next {
+  const closed = { ...state, prompt: undefined };
+  const ending =
+    prompt.kind === 'filter'
+      ? endFilter(closed, key)
+      : prompt.kind === 'arguments'
+        ? endArguments(closed, prompt, key)
+        : endAnswer(closed, prompt, key);
+  return ending ?? [withLine(state, prompt, edit(prompt.line, key))];
+}
+
+function withLine(state: State, prompt: Prompt, line: Line): State {
+  if (prompt.kind === 'answer' && isVisit(prompt.question)) return state;
+  const filter = prompt.kind === 'filter' ? line.text : state.filter;
+  return { ...state, filter, prompt: { ...prompt, line, problem: undefined } };
+}
+
+function endFilter(closed: State, key: string): Next | undefined {
+  if (key === 'escape') return [{ ...closed, filter: '' }];
+  return ['enter', 'tab', 'up', 'down'].includes(key) ? [closed] : undefined;
+}
+
+function endArguments(closed: State, prompt: Prompt & { kind: 'arguments' }, key: string): Next | undefined {
+  const { name } = prompt.tool;
+  const last = closed.history.find((call) => call.name === name);
+  if (key === 'escape') return [closed];
+  if (key === 'up' && last) return [withLine(closed, prompt, jsonLineOf(writeJson(last.args)))];
+  if (key !== 'enter') return undefined;
+  const args = readObject(prompt.line.text);
+  return args instanceof Text ? refuse(closed, prompt, args) : callTool(closed, { name, args });
+}
+
+function endAnswer(closed: State, prompt: Prompt & { kind: 'answer' }, key: string): Next | undefined {
+  const { question, line } = prompt;
+  const answer = (outcome: Outcome): Next => [closed, { kind: 'answer', id: question.id, outcome }];
+  if (key === 'escape' || key === 'ctrl-d')
+    return answer(
+      isSampling(question)
+        ? SAMPLING_REFUSED
+        : { result: { action: key === 'escape' ? 'cancel' : 'decline' } },
+    );
+  if (key !== 'enter') return undefined;
+  if (isSampling(question)) return answer({ result: sampled(line.text) });
+  const content = readObject(line.text);
+  return content instanceof Text
+    ? refuse(closed, prompt, content)
+    : answer({ result: acceptWith(question.params, content) });
+}
+
+function refuse(state: State, prompt: Prompt, problem: Text): Next {
+  return [{ ...state, prompt: { ...prompt, problem } }];
+}
+
+/** Only the syntax is checked: sending what the schema forbids is a fair test of a server. */
+function readObject(text: string): JsonObject | Text {
+  try {
+    const value = parseJson(text.trim() || '{}');
+    return isObject(value)
+      ? keepAsTyped(value, text.trim() || '{}')
+      : msg`That must be a JSON object, in braces.`;
+  } catch (error) {
+    return msg`That is not valid JSON: ${errorMessage(error)}`;
+  }
+}
