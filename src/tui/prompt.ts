@@ -45,6 +45,16 @@ export function askNext(state: State): State {
   return { ...state, questions, prompt: { kind: 'answer', question, line } };
 }
 
+export function withdraw(state: State, id: number): State {
+  const { prompt, questions } = state;
+  return {
+    ...state,
+    questions: questions.filter((question) => question.id !== id),
+    prompt: prompt?.kind === 'answer' && prompt.question.id === id ? undefined : prompt,
+    notice: { tone: 'yellow', text: msg`The server no longer waits for an answer.` },
+  };
+}
+
 /** Pasted text is never taken for keys. */
 export function paste(state: State, text: string): State {
   const { prompt } = state;

@@ -92,6 +92,7 @@ export type Event =
   | { readonly kind: 'tick'; readonly now: number }
   | { readonly kind: 'feeds'; readonly feeds: readonly Feed[] }
   | { readonly kind: 'asked'; readonly question: Question }
+  | { readonly kind: 'withdrawn'; readonly id: number }
   | { readonly kind: 'began'; readonly job: Job }
   | { readonly kind: 'ended'; readonly id: number; readonly notice?: Notice | undefined };
 

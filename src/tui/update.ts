@@ -1,5 +1,5 @@
 import { browse, scrollPage } from './browse.ts';
-import { askNext, paste, typeKey } from './prompt.ts';
+import { askNext, paste, typeKey, withdraw } from './prompt.ts';
 import { type Event, type Feed, feedOf, type Next, type State } from './state.ts';
 
 /** The state after an event, and what the driver or the source should do about it. */
@@ -22,6 +22,8 @@ function react(state: State, event: Event): Next {
       return takeFeeds(state, event.feeds);
     case 'asked':
       return [{ ...state, questions: [...state.questions, event.question] }];
+    case 'withdrawn':
+      return [withdraw(state, event.id)];
     case 'began':
       return [{ ...state, now: event.job.since, jobs: [...state.jobs, event.job] }];
     case 'ended':

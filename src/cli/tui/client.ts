@@ -5,21 +5,19 @@ import { joinText, msg, type Text } from '../../base/text.ts';
 import { aborted, within } from '../../base/timers.ts';
 import type { Client } from '../../client/client.ts';
 import { listAll } from '../../client/listing.ts';
-import type { Answerer } from '../../client/options.ts';
 import { type Answer, followTask } from '../../client/tasks.ts';
-import type { Outcome } from '../../protocol/frame.ts';
 import { LISTS } from '../../protocol/methods.ts';
 import { EventRedactor } from '../../trace/redaction/event-redactor.ts';
 import type { Sink } from '../../trace/sink.ts';
 import type { Driver } from '../../tui/driver.ts';
 import type { Session } from '../../tui/model/session.ts';
-import type { Notice, ToolCall } from '../../tui/state.ts';
+import type { Effect, Notice, ToolCall } from '../../tui/state.ts';
 import { errorLines, resultLines } from '../../view/result-view.ts';
-import { answering } from '../answer-flags.ts';
 import { withProgress } from '../client-verb.ts';
 import type { Context } from '../context.ts';
 import type { Server } from '../resolve-server.ts';
-import { withClient } from '../with-client.ts';
+import { type ClientSetup, withClient } from '../with-client.ts';
+import { Questions } from './questions.ts';
 import { OPENING_MS, showSession } from './start-driver.ts';
 
 /** For the cancellations of the calls that were under way. */
@@ -32,15 +30,16 @@ export class ClientSource {
   readonly #driver: Driver;
   readonly #session: Session;
   readonly #working = new Set<Promise<void>>();
-  readonly #answers = new Map<number, (outcome: Outcome) => void>();
-  #questions = 0;
-  #list: (() => void) | undefined;
+  readonly #questions: Questions;
+  #client: Client | undefined;
   #listings = 0;
 
   constructor(context: Context, driver: Driver) {
     this.#context = context;
     this.#driver = driver;
     this.#session = showSession(context, driver);
+    this.#questions = new Questions(context, driver);
+    driver.onEffect = (effect) => this.#perform(effect);
   }
 
   /** Resolves when the screen has been left and the server is gone. */
@@ -50,20 +49,21 @@ export class ClientSource {
     const opening = setTimeout(() => driver.open(), OPENING_MS);
     const stop = new AbortController();
     void driver.ended.then(() => stop.abort(new Failure('interrupted', msg`The user quit.`)));
-    driver.onEffect = (effect) => effect.kind === 'answer' && this.#answers.get(effect.id)?.(effect.outcome);
-    const setup = {
+    const setup: ClientSetup = {
       signal: stop.signal,
       sink: this.#sink(),
       showsStderr: true,
+      // A login would need the keyboard; its failure names `mcptap login`.
       isUnattended: true,
-      capabilities: { elicitation: { form: {}, url: {} }, sampling: {} },
-      answer: this.#answerer(),
-      onNotification: ({ method }: { method: string }) =>
-        method === 'notifications/tools/list_changed' && this.#list?.(),
+      capabilities: this.#questions.capabilities,
+      answer: this.#questions.ask,
+      onNotification: ({ method }) =>
+        method === 'notifications/tools/list_changed' && this.#perform({ kind: 'list' }),
     };
     try {
       await withClient(this.#context, server, setup, async (client) => {
-        this.#serve(client);
+        this.#client = client;
+        this.#perform({ kind: 'list' });
         connected();
         driver.open();
         await aborted(stop.signal);
@@ -78,18 +78,13 @@ export class ClientSource {
     }
   }
 
-  #serve(client: Client): void {
-    const { onEffect } = this.#driver;
-    this.#list = () => {
-      if (this.#listings++ === 0) this.#work(msg`Listing the tools`, () => this.#listTools(client));
-    };
-    this.#driver.onEffect = (effect) => {
-      if (effect.kind === 'list') this.#list?.();
-      else if (effect.kind === 'call')
-        this.#work(msg`Calling ${effect.call.name}`, () => this.#call(client, effect.call));
-      else onEffect(effect);
-    };
-    this.#list();
+  #perform(effect: Effect): void {
+    const client = this.#client;
+    if (effect.kind === 'answer') this.#questions.settle(effect.id, effect.outcome);
+    else if (client && effect.kind === 'call')
+      this.#work(msg`Calling ${effect.call.name}`, () => this.#call(client, effect.call));
+    else if (client && effect.kind === 'list' && this.#listings++ === 0)
+      this.#work(msg`Listing the tools`, () => this.#listTools(client));
   }
 
   /** As with `call`, the messages that the user asked for are shown as they are, and all else is redacted. */
@@ -97,22 +92,11 @@ export class ClientSource {
     const redactor = new EventRedactor(this.#context.redactor);
     return {
       write: (event) => {
+        this.#questions.observe(event);
         const isMessage = event.kind === 'frame' && event.frame.messages.length > 0;
         this.#session.write(isMessage ? event : redactor.redact(event));
       },
       flush: this.#driver.refresh,
-    };
-  }
-
-  #answerer(): Answerer {
-    const fromFlags = answering(this.#context, false).answer;
-    return (method, params) => {
-      if (method !== 'elicitation/create' && method !== 'sampling/createMessage')
-        return fromFlags(method, params);
-      const id = ++this.#questions;
-      const answered = new Promise<Outcome>((resolve) => this.#answers.set(id, resolve));
-      this.#driver.dispatch({ kind: 'asked', question: { id, method, params } });
-      return this.#context.timers.pausedFor(answered).finally(() => this.#answers.delete(id));
     };
   }
 

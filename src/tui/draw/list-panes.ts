@@ -59,7 +59,7 @@ export function toolsPane(state: State, list: List<Tool>, size: Size, showsDescr
       title: state.screen.say(msg`Tools`),
       isFocused: hasFocus(state, 'tools'),
       below: positionOf(list),
-      rows: rows.length > 0 ? rows : emptyRows(state, size, msg`No tools have been listed.`),
+      rows: rows.length > 0 ? rows : emptyRows(state, size, msg`None listed.`),
       pointed: index,
     },
     size,

@@ -12,16 +12,14 @@ import type { Screen } from '../../view/screen.ts';
 import { callName, stepDetail, stepLabel } from '../../view/step-label.ts';
 import { arrowOf, colourOf, StepView } from '../../view/step-view.ts';
 import { serverName } from '../../view/summary-view.ts';
-import { patternOf } from './filter.ts';
+import { finderOf } from './filter.ts';
+import { previewOf } from './preview.ts';
 import { Timeline } from './timeline.ts';
 import { type WireLimits, WireLog } from './wire-log.ts';
 
 const MOST_OPEN_CALLS = 2000;
 const MOST_TOOLS = 10_000;
 const MOST_NAMED_UNANSWERED = 20;
-const PREVIEW_LENGTH = 400;
-/** Past this, a frame's own start is its preview: writing its contents again would hold up the wire. */
-const LONGEST_REWRITTEN = 2 ** 16;
 
 export interface Tool {
   readonly name: string;
@@ -71,8 +69,8 @@ export class Session implements Sink {
   }
 
   tools(filter: string): Tool[] {
-    const pattern = patternOf(filter);
-    return [...this.#tools.values()].filter(({ name }) => pattern.test(name));
+    const has = finderOf(filter);
+    return [...this.#tools.values()].filter(({ name }) => has(name));
   }
 
   write(event: TraceEvent): void {
@@ -105,14 +103,13 @@ export class Session implements Sink {
     const { event, leftOpen = [] } = step;
     const payload =
       event.kind === 'http' && 'headers' in event ? writeJson(event.headers) : stepDetail(step, true);
-    const contents = payload.length > LONGEST_REWRITTEN ? payload : stepDetail(step, false);
     const entry = this.wire.add({
       t: event.t,
       connection: this.#numbers.get(event.conn) ?? 0,
       arrow: arrowOf(event),
       tone: colourOf(step),
       label: this.#screen.say(stepLabel(step)),
-      preview: contents.slice(0, PREVIEW_LENGTH),
+      preview: previewOf(step, payload),
       payload,
     });
     this.timeline.add(step, entry);

@@ -7,7 +7,7 @@ import { LISTS } from '../../protocol/methods.ts';
 import { type Call, isUnanswered } from '../../trace/pairing.ts';
 import { isFailedResponse, isTrouble, type Step } from '../../trace/steps.ts';
 import { stepLabel } from '../../view/step-label.ts';
-import { patternOf } from './filter.ts';
+import { finderOf } from './filter.ts';
 import type { Entry } from './wire-log.ts';
 
 const SLOW_FACTOR = 1.5;
@@ -68,9 +68,9 @@ export class Timeline {
 
   matching(filter: string): readonly Bar[] {
     if (filter === '') return this.#bars;
-    const pattern = patternOf(filter);
+    const has = finderOf(filter);
     const matches = (entry: Entry | undefined): boolean =>
-      entry !== undefined && (pattern.test(entry.label) || pattern.test(entry.preview));
+      entry !== undefined && (has(entry.label) || has(entry.preview));
     return this.#bars.filter(({ request, response }) => matches(request) || matches(response));
   }
 

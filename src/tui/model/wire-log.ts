@@ -1,5 +1,5 @@
 import type { Tone } from '../draw/spans.ts';
-import { patternOf } from './filter.ts';
+import { finderOf } from './filter.ts';
 
 export interface WireLimits {
   readonly entries: number;
@@ -46,8 +46,9 @@ export class WireLog {
 
   matching(filter: string): readonly Entry[] {
     if (filter === '') return this.#entries;
-    const pattern = patternOf(filter);
-    const matches = ({ label, payload }: Entry): boolean => pattern.test(label) || pattern.test(payload);
+    const has = finderOf(filter);
+    const matches = ({ label, preview, payload }: Entry): boolean =>
+      has(label) || has(preview) || has(payload);
     const last = this.#found && filter.includes(this.#found.filter) ? this.#found : undefined;
     const entries = last?.filter === filter ? last.entries : (last?.entries.filter(matches) ?? []);
     for (const entry of this.#entries.slice(last?.searched ?? 0)) if (matches(entry)) entries.push(entry);
