@@ -61,7 +61,7 @@ function panes(state: State, body: Size): Row[] {
   ];
   switch (arrangementOf(body)) {
     case 'wide':
-      return beside([...taps, ...tools, ...aboutPane(lists.tools, sizes.about)], traffic);
+      return beside([...taps, ...tools, ...aboutPane(state, lists.tools, sizes.about)], traffic);
     case 'stacked':
       return [...beside(taps, tools), ...traffic];
     case 'single':

@@ -132,6 +132,13 @@ describe('browsing', () => {
     expect(pointed(ui.press('escape'))).toContain('line 200.');
   });
 
+  test('the filter applies to the timeline, as calls come', () => {
+    const ui = tui().press('/,oslo,enter');
+    expect(ui.text.match(/│ forecast .*█/g)).toHaveLength(1);
+    feed(ui.session, timed(9, 'forecast', { city: 'Oslo' }, 40, { result: said('') }));
+    expect(ui.text.match(/│ forecast .*█/g)).toHaveLength(2);
+  });
+
   test('the filter finds text that a server wrote as escapes', () => {
     const text = `{"jsonrpc":"2.0","method":"log","params":{"a":"${'x'.repeat(500)}\\u6771\\u4eac"}}`;
     const ui = tui({ source: 'recording', events: [{ kind: 'frame', from: 'server', text }, ...logs(3)] });

@@ -1,3 +1,4 @@
+import { spawnSync } from 'node:child_process';
 import { appendFileSync, existsSync, readdirSync, writeFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import {
@@ -5,6 +6,7 @@ import {
   initialize,
   isRunning,
   lines,
+  MCPTAP,
   official,
   quoted,
   sandbox,
@@ -172,6 +174,19 @@ describeInTmux('watching', () => {
     const direct = box.launch(DEMO);
     direct.child.stdin.write(early + late);
     expect(box.read('wire')).toBe((await direct.end()).stdout);
+  });
+
+  test('watch --tui without a controlling terminal starts nothing', () => {
+    const box = sandbox();
+    const [node, ...args] = [...MCPTAP, 'watch', '--tui', '--', ...stalling(box)];
+    const { status, stderr } = spawnSync(node, args, {
+      cwd: box.folder,
+      env: box.env,
+      detached: true,
+      encoding: 'utf8',
+    });
+    expect([status, existsSync(box.path('pids'))]).toEqual([2, false]);
+    expect(stderr).toMatch(/mcptap tui in another terminal.*mcptap ls -- /);
   });
 
   test('watch --tui --listen shows its address, and q stops it', async () => {

@@ -1,16 +1,15 @@
-import { msg } from '../../base/text.ts';
 import type { Driver } from '../../tui/driver.ts';
-import { parseScript } from '../../tui/terminal/script.ts';
 import { ANSWER_FLAGS } from '../answer-flags.ts';
 import type { Command } from '../command.ts';
 import type { Context } from '../context.ts';
 import { SUCCESS, signalCode } from '../exit-codes.ts';
-import { nameOf, optional } from '../flag.ts';
+import { nameOf } from '../flag.ts';
 import { takeServer } from '../resolve-server.ts';
 import { SERVER_FLAGS } from '../server-flags.ts';
 import { resolveTarget, serverTarget, type Target } from '../target.ts';
 import { ClientSource } from '../tui/client.ts';
 import { standardDevice } from '../tui/devices.ts';
+import { scriptFlag } from '../tui/flags.ts';
 import { plainAlternative } from '../tui/instead.ts';
 import { showRecording } from '../tui/recording.ts';
 import { startDriver } from '../tui/start-driver.ts';
@@ -19,8 +18,6 @@ import { noRedactFlag } from '../view-flags.ts';
 import { timeoutFlag, versionFlag } from '../with-client.ts';
 
 const ENDING_SIGNALS: readonly NodeJS.Signals[] = ['SIGINT', 'SIGTERM', 'SIGHUP', 'SIGQUIT'];
-
-const scriptFlag = optional('--script <keys>', msg`play these keys, such as tab,enter,q`, parseScript);
 
 export const command: Command = {
   usage: '[SERVER | FILE]',
@@ -55,7 +52,7 @@ export const command: Command = {
     });
     driver.closing.addEventListener('abort', stopListening);
     const feeding = feed(context, driver, target).catch((error: unknown) => driver.close({ error }));
-    const [ending] = await Promise.all([driver.ended, feeding, driver.play(context.get(scriptFlag) ?? [])]);
+    const [ending] = await Promise.all([driver.ended, feeding]);
     if (typeof ending !== 'string') throw ending.error;
     return ending === 'interrupt' ? signalCode('SIGINT') : code;
   },

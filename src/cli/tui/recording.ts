@@ -46,7 +46,7 @@ export async function showRecording(
   path: string,
   name: string,
 ): Promise<void> {
-  const session = showSession(context, driver, name, false);
+  const session = showSession(context, driver, { title: name });
   let end: (() => void) | undefined = driver.begin(msg`Reading ${name}`);
   const onCaughtUp = (): void => {
     end?.();

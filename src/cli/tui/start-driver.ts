@@ -2,10 +2,12 @@ import { stripVTControlCharacters } from 'node:util';
 import { Driver } from '../../tui/driver.ts';
 import { Session } from '../../tui/model/session.ts';
 import type { Source } from '../../tui/state.ts';
+import { parseScript } from '../../tui/terminal/script.ts';
 import type { Device } from '../../tui/terminal/terminal.ts';
 import { Screen } from '../../view/screen.ts';
 import type { Context } from '../context.ts';
 import { quietServerFlag } from '../server-flags.ts';
+import { scriptFlag } from './flags.ts';
 
 /** A server that fails sooner than this is reported without a screen. */
 export const OPENING_MS = 500;
@@ -17,7 +19,12 @@ export function startDriver(context: Context, device: Device, source: Source): D
     device,
     source,
     screen: new Screen(device.output, host.env),
-    suspend: () => host.platform !== 'win32' && host.kill(0, 'SIGTSTP'),
+    suspend() {
+      if (host.platform === 'win32') return;
+      host.kill(0, 'SIGTSTP');
+      // Only the shell hears of a resize in between.
+      host.kill(process.pid, 'SIGWINCH');
+    },
   });
   const close = (): void => driver.close('closed');
   process.once('exit', close);
@@ -25,16 +32,22 @@ export function startDriver(context: Context, device: Device, source: Source): D
     process.off('exit', close);
     close();
   });
+  void driver.play(parseScript(context.get(scriptFlag) ?? ''));
   return driver;
 }
 
-export function newSession(context: Context, driver: Driver): Session {
-  return new Session(driver.state.screen, { hidesStderr: context.get(quietServerFlag) });
+export function newSession(context: Context, driver: Driver, showsHttp = false): Session {
+  return new Session(driver.state.screen, { showsHttp, hidesStderr: context.get(quietServerFlag) });
 }
 
 /** The only session of a source. What mcptap says on stderr goes into its wire pane, rather than over the screen. */
-export function showSession(context: Context, driver: Driver, title?: string, isLive = true): Session {
-  const session = newSession(context, driver);
+export function showSession(
+  context: Context,
+  driver: Driver,
+  { title, showsHttp }: { title?: string; showsHttp?: boolean } = {},
+): Session {
+  const session = newSession(context, driver, showsHttp);
+  const isLive = driver.state.source !== 'recording';
   driver.dispatch({ kind: 'feeds', feeds: [{ id: '', session, title, isLive }] });
   context.err.intercept = (lines) => {
     for (const line of lines) session.note(stripVTControlCharacters(line).trim());

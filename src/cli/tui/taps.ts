@@ -40,7 +40,9 @@ export class TapsSource {
     const { closing } = this.#driver;
     try {
       while (!closing.aborted) {
-        await this.#look();
+        await this.#look().catch((error: unknown) => {
+          throw unreadable(this.#context.state.path, error);
+        });
         this.#publish();
         this.#driver.open();
         await pause(LOOK_MS, closing);
@@ -52,7 +54,10 @@ export class TapsSource {
 
   async #look(): Promise<void> {
     const running = runningRecordings(this.#context);
-    const recent = this.#recent();
+    const recent = this.#context.state
+      .recordings()
+      .slice(0, MOST_RECENT)
+      .map(({ path }) => resolve(path));
     // A tap that recorded to a file of its own stays in the list once it has been seen.
     for (const path of new Set([...running, ...recent, ...this.#taps.keys()])) {
       const stats = statSync(path, { throwIfNoEntry: false });
@@ -66,18 +71,6 @@ export class TapsSource {
         const title = facts.isLive ? undefined : await this.#titleOf(path);
         this.#taps.set(path, { ...facts, title, session: newSession(this.#context, this.#driver) });
       }
-    }
-  }
-
-  #recent(): string[] {
-    const { state } = this.#context;
-    try {
-      return state
-        .recordings()
-        .slice(0, MOST_RECENT)
-        .map(({ path }) => resolve(path));
-    } catch (error) {
-      throw unreadable(state.path, error);
     }
   }
 

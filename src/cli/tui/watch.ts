@@ -12,7 +12,11 @@ import { listCommand } from './instead.ts';
 import { OPENING_MS, showSession, startDriver } from './start-driver.ts';
 
 /** `watch --tui`: the proxy as ever, with the screen as one more of its observers. */
-export async function watchOnScreen(context: Context, recording: () => Sink[]): Promise<number> {
+export async function watchOnScreen(
+  context: Context,
+  recording: () => Sink[],
+  showsHttp: boolean,
+): Promise<number> {
   if (context.get(printConfigFlag)) return runProxy(context, recording);
   const { host } = context;
   const isListening = context.has(listenFlag);
@@ -33,7 +37,8 @@ export async function watchOnScreen(context: Context, recording: () => Sink[]): 
   void driver.ended.then((ending) => afterScreen(context, ending, isListening));
   try {
     return await runProxy(context, () => {
-      const screen = screenSink(context, driver, !isListening && host.stdout.isTTY === true);
+      const session = showSession(context, driver, { showsHttp });
+      const screen = screenSink(context, driver, session, !isListening && host.stdout.isTTY === true);
       return [...recording(), observer(context, screen)];
     });
   } finally {
@@ -41,8 +46,7 @@ export async function watchOnScreen(context: Context, recording: () => Sink[]): 
   }
 }
 
-function screenSink(context: Context, driver: Driver, sharesTerminal: boolean): Sink {
-  const session = showSession(context, driver);
+function screenSink(context: Context, driver: Driver, session: Sink, sharesTerminal: boolean): Sink {
   // The proxy acts on these too, and a second one may end the process before it can tidy up.
   const stopListening = context.host.onSignals(['SIGINT', 'SIGTERM', 'SIGHUP'], () => driver.close('closed'));
   const opening = setTimeout(() => driver.open(), OPENING_MS);

@@ -67,7 +67,7 @@ export function toolsPane(state: State, list: List<Tool>, size: Size, showsDescr
 }
 
 /** The selected tool, where there is room for it. */
-export function aboutPane(list: List<Tool>, size: Size): Row[] {
+export function aboutPane({ screen }: State, list: List<Tool>, size: Size): Row[] {
   const tool = chosen(list);
   const inner = innerSize(size);
   const parameters = parameterRows(tool?.listed?.inputSchema);
@@ -77,7 +77,9 @@ export function aboutPane(list: List<Tool>, size: Size): Row[] {
     ...(description ? [...atMost(prose(description, inner.columns), room), []] : []),
     ...parameters,
   ];
-  return box({ title: tool?.name ?? '', isFocused: false, rows: atMost(rows, inner.rows) }, size);
+  const none: Row[] = tool ? [[[screen.say(msg`No description.`), 'dim']]] : [];
+  const title = tool?.name || screen.say(msg`Tool`);
+  return box({ title, isFocused: false, rows: rows.length > 0 ? atMost(rows, inner.rows) : none }, size);
 }
 
 function tally(calls: number, errors: number): Row {

@@ -29,6 +29,7 @@ export interface Tool {
 
 export interface SessionOptions {
   readonly hidesStderr?: boolean;
+  readonly showsHttp?: boolean;
   readonly limits?: WireLimits;
 }
 
@@ -48,10 +49,10 @@ export class Session implements Sink {
   readonly #numbers = new Map<string, number>();
   #connections = 0;
 
-  constructor(screen: Screen, { hidesStderr = false, limits }: SessionOptions = {}) {
+  constructor(screen: Screen, { hidesStderr = false, showsHttp = false, limits }: SessionOptions = {}) {
     this.#screen = screen;
     this.#hidesStderr = hidesStderr;
-    this.#stepView = new StepView(screen, { detail: 'contents', isFull: false, showsHttp: false });
+    this.#stepView = new StepView(screen, { detail: 'contents', isFull: false, showsHttp });
     this.wire = new WireLog(limits);
   }
 

@@ -53,6 +53,8 @@ export class Timeline {
   readonly #barOf = new WeakMap<Call, Bar>();
   readonly #latencies = new Latencies();
   #spread: Spread | undefined;
+  /** The last search, while no call has changed. */
+  #found: { readonly filter: string; readonly bars: readonly Bar[] } | undefined;
 
   /** Of the calls that succeeded. */
   get spread(): Spread | undefined {
@@ -68,14 +70,21 @@ export class Timeline {
 
   matching(filter: string): readonly Bar[] {
     if (filter === '') return this.#bars;
+    if (this.#found?.filter === filter) return this.#found.bars;
     const has = finderOf(filter);
     const matches = (entry: Entry | undefined): boolean =>
       entry !== undefined && (has(entry.label) || has(entry.preview));
-    return this.#bars.filter(({ request, response }) => matches(request) || matches(response));
+    const among = this.#found && filter.includes(this.#found.filter) ? this.#found.bars : this.#bars;
+    this.#found = {
+      filter,
+      bars: among.filter(({ request, response }) => matches(request) || matches(response)),
+    };
+    return this.#found.bars;
   }
 
   add(step: Step, entry: Entry): void {
     const { kind, call, message, leftOpen = [] } = step;
+    if (call || leftOpen.length > 0) this.#found = undefined;
     for (const open of leftOpen.filter(isUnanswered)) this.#fail(open, msg`closed without an answer`);
     // The era probe is expected to be refused or ignored.
     if (call?.from !== 'client' || call.request.method === 'server/discover') return;
@@ -90,6 +99,7 @@ export class Timeline {
   /** Lets go of the calls whose frames the wire pane has dropped. */
   dropBefore(serial: number): void {
     this.#bars = this.#bars.filter(({ request }) => request.serial >= serial);
+    this.#found = undefined;
   }
 
   #start(call: Call, request: Entry): void {
