@@ -5,19 +5,16 @@ import { keepAsTyped, writeJson } from '../base/json-write.ts';
 import { msg, Text } from '../base/text.ts';
 import { acceptWith, SAMPLING_REFUSED, sampled } from '../client/answers.ts';
 import type { Outcome } from '../protocol/frame.ts';
+import { scrolledTop } from './draw/prompt-pane.ts';
 import { edit, insert, jsonLineOf, type Line, lineOf } from './line-editor.ts';
 import type { Tool } from './model/session.ts';
 import { parametersOf, skeletonOf } from './skeleton.ts';
-import type { Next, Prompt, Question, State, ToolCall } from './state.ts';
+import { isSampling, isVisit, type Next, type Prompt, type State, type ToolCall } from './state.ts';
 
-export function isSampling({ method }: Question): boolean {
-  return method === 'sampling/createMessage';
-}
-
-/** It asks for a visit to a page, and takes no text. */
-export function isVisit({ params }: Question): boolean {
-  return params.mode === 'url';
-}
+const SCROLLS: ReadonlyMap<string, number> = new Map([
+  ['pageup', -1],
+  ['pagedown', 1],
+]);
 
 /** Calls a tool at once, or asks for its arguments if it has any. */
 export function chooseTool(state: State, tool: Tool): Next {
@@ -64,6 +61,9 @@ export function paste(state: State, text: string): State {
 }
 
 export function typeKey(state: State, prompt: Prompt, key: string): Next {
+  const distance = SCROLLS.get(key);
+  if (distance && prompt.kind !== 'filter')
+    return [{ ...state, prompt: { ...prompt, top: scrolledTop(state, prompt, distance) } }];
   const closed = { ...state, prompt: undefined };
   const ending =
     prompt.kind === 'filter'

@@ -32,8 +32,8 @@ export interface Question {
   readonly params: JsonObject;
 }
 
-/** The line that is being typed, and what for. */
-export type Prompt = { readonly line: Line; readonly problem?: Text | undefined } & (
+/** The line that is being typed, and what for. `top` scrolls the text above it. */
+export type Prompt = { readonly line: Line; readonly problem?: Text | undefined; readonly top?: number } & (
   | { readonly kind: 'filter' }
   | { readonly kind: 'arguments'; readonly tool: Tool }
   | { readonly kind: 'answer'; readonly question: Question }
@@ -128,4 +128,13 @@ export function panesOf({ source }: State): Pane[] {
 
 export function feedOf({ feeds, shown }: State): Feed | undefined {
   return feeds.find(({ id }) => id === shown);
+}
+
+export function isSampling({ method }: Question): boolean {
+  return method === 'sampling/createMessage';
+}
+
+/** It asks for a visit to a page, and takes no text. */
+export function isVisit({ params }: Question): boolean {
+  return params.mode === 'url';
 }

@@ -102,6 +102,14 @@ describe('answering', () => {
     expect(ui.press('x,enter').effects[0].outcome).toEqual({ result: { action: 'accept' } });
   });
 
+  test('a long question scrolls', () => {
+    const message = Array.from({ length: 25 }, (_, index) => `Clause ${index}.`).join('\n');
+    const ui = tui().ask('elicitation/create', { ...FORM, message });
+    expect(ui.text).not.toContain('station: string');
+    expect(ui.press('pgdn,pgdn,pgdn').text).toContain('station: string');
+    expect(ui.press('pgup,pgup').text).toContain('Clause 0.');
+  });
+
   test('questions wait for what is being typed, and for each other', () => {
     const ui = tui().press('enter').ask('sampling/createMessage', {}, 1).ask('sampling/createMessage', {}, 2);
     const [call, first, second] = ui.press('enter,hi,enter,escape').effects;

@@ -1,6 +1,5 @@
 import { msg, type Text } from '../../base/text.ts';
-import { isSampling } from '../prompt.ts';
-import { feedOf, type State } from '../state.ts';
+import { feedOf, isSampling, type State } from '../state.ts';
 import { lampOf } from './list-panes.ts';
 import { type Row, rowWidth, type Span } from './spans.ts';
 

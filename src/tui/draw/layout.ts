@@ -17,6 +17,13 @@ export function pageSize({ size }: State, taken = 0): Size {
   return { columns: size.columns, rows: Math.max(0, size.rows - ROWS_AROUND - taken) };
 }
 
+/** The most that a prompt's box may take. It has the status line's row too. */
+export function promptSize(state: State): Size {
+  const { columns, rows } = pageSize(state, -1);
+  const share = state.prompt?.kind === 'answer' ? 0.8 : 0.55;
+  return { columns, rows: Math.min(rows, Math.max(LEAST_BOX_ROWS, Math.floor(rows * share))) };
+}
+
 /** What a box's borders and padding leave. */
 export function innerSize({ columns, rows }: Size): Size {
   return { columns: Math.max(1, columns - 4), rows: Math.max(0, rows - 2) };

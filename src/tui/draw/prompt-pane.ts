@@ -5,11 +5,11 @@ import { escapeLine } from '../../view/escape.ts';
 import { messageLines } from '../../view/result-view.ts';
 import { widthOf } from '../../view/width.ts';
 import type { Line } from '../line-editor.ts';
-import { isSampling, isVisit } from '../prompt.ts';
-import type { Prompt, Size, State } from '../state.ts';
+import { clamp } from '../lists.ts';
+import { isSampling, isVisit, type Prompt, type State } from '../state.ts';
 import { box } from './box.ts';
-import { innerSize } from './layout.ts';
-import { atMost, descriptionOf, parameterRows, prose } from './prose.ts';
+import { innerSize, promptSize } from './layout.ts';
+import { descriptionOf, parameterRows, prose } from './prose.ts';
 import type { Row } from './spans.ts';
 
 const MOST_DESCRIPTION_ROWS = 2;
@@ -44,37 +44,49 @@ export function inputRow(
   };
 }
 
-/** The box for a tool's arguments or a server's question, in no more than `most`. */
-export function promptPane(state: State, prompt: Exclude<Prompt, { kind: 'filter' }>, most: Size): Typing {
-  const inner = innerSize(most);
-  const { title, lead, fields } = contentsOf(state, prompt, inner.columns);
-  const input = inputRow('› ', prompt.line, inner.columns);
-  const problem = prompt.problem
-    ? prose(state.screen.say(prompt.problem), inner.columns, 'red').slice(0, 2)
-    : [];
-  const room = inner.rows - 1 - problem.length;
-  const shownLead = atMost(lead, Math.max(room >> 1, room - fields.length));
-  const above = [...shownLead, ...atMost(fields, room - shownLead.length)];
+type Boxed = Exclude<Prompt, { kind: 'filter' }>;
+
+/** The box for a tool's arguments or a server's question. */
+export function promptPane(state: State, prompt: Boxed): Typing {
+  const most = promptSize(state);
+  const { title, text, problem, room } = partsOf(state, prompt);
+  const input = inputRow('› ', prompt.line, innerSize(most).columns);
+  const top = clamp(prompt.top ?? 0, 0, text.length - room);
+  const above = text.slice(top, top + room);
   const rows = [...above, input.row, ...problem];
+  const below: Row =
+    above.length < text.length ? [[`pgup pgdn ${top + above.length}/${text.length}`, 'dim']] : [];
   const tone = prompt.kind === 'answer' ? 'magenta' : 'cyan';
   const size = { columns: most.columns, rows: Math.min(most.rows, rows.length + 2) };
   return {
-    rows: box({ title: state.screen.say(title), isFocused: true, tone, rows }, size),
+    rows: box({ title: state.screen.say(title), isFocused: true, tone, below, rows }, size),
     caret: { row: above.length + 1, column: input.column + 2 },
   };
 }
 
-function contentsOf(
-  { screen }: State,
-  prompt: Exclude<Prompt, { kind: 'filter' }>,
-  columns: number,
-): { title: Text; lead: readonly Row[]; fields: readonly Row[] } {
+export function scrolledTop(state: State, prompt: Boxed, pages: number): number {
+  const { text, room } = partsOf(state, prompt);
+  return clamp((prompt.top ?? 0) + pages * Math.max(1, room - 1), 0, text.length - room);
+}
+
+function partsOf(state: State, prompt: Boxed): Contents & { problem: Row[]; room: number } {
+  const { columns, rows } = innerSize(promptSize(state));
+  const problem = prompt.problem ? prose(state.screen.say(prompt.problem), columns, 'red').slice(0, 2) : [];
+  return { ...contentsOf(state, prompt, columns), problem, room: Math.max(0, rows - 1 - problem.length) };
+}
+
+interface Contents {
+  readonly title: Text;
+  readonly text: readonly Row[];
+}
+
+function contentsOf({ screen }: State, prompt: Boxed, columns: number): Contents {
   if (prompt.kind === 'arguments') {
     const description = descriptionOf(prompt.tool);
+    const lead = description ? prose(description, columns, 'dim').slice(0, MOST_DESCRIPTION_ROWS) : [];
     return {
       title: msg`Call ${prompt.tool.name}`,
-      lead: description ? prose(description, columns, 'dim').slice(0, MOST_DESCRIPTION_ROWS) : [],
-      fields: parameterRows(prompt.tool.listed?.inputSchema),
+      text: [...lead, ...parameterRows(prompt.tool.listed?.inputSchema)],
     };
   }
   const { params } = prompt.question;
@@ -84,17 +96,19 @@ function contentsOf(
     const lines = messageLines(screen, [...system, ...objectsIn(params.messages)]);
     return {
       title: msg`The server asks a model. Reply in its place`,
-      lead: prose(stripVTControlCharacters(lines.join('\n')), columns),
-      fields: [],
+      text: prose(stripVTControlCharacters(lines.join('\n')), columns),
     };
   }
+  const message = prose(asString(params.message) ?? '', columns);
+  // The address comes first, so that no message can push it out of view.
   const visit = [
     ...prose(asString(params.url) ?? '', columns, 'cyan'),
     ...prose(screen.say(msg`Open that address yourself if you trust it.`), columns, 'dim'),
   ];
   return {
     title: msg`The server asks`,
-    lead: prose(asString(params.message) ?? '', columns),
-    fields: isVisit(prompt.question) ? visit : parameterRows(params.requestedSchema),
+    text: isVisit(prompt.question)
+      ? [...visit, ...message]
+      : [...message, ...parameterRows(params.requestedSchema)],
   };
 }

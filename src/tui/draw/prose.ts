@@ -1,5 +1,5 @@
 import { asString, type Json } from '../../base/json.ts';
-import { msg, type Text } from '../../base/text.ts';
+import { msg, shorten, type Text } from '../../base/text.ts';
 import { escapeLines } from '../../view/escape.ts';
 import { typeText } from '../../view/signature.ts';
 import type { Tool } from '../model/session.ts';
@@ -9,12 +9,12 @@ import { innerSize } from './layout.ts';
 import type { Row, Tone } from './spans.ts';
 import { wrap } from './wrap.ts';
 
-/** More than any box shows. */
-const LONGEST_PROSE = 4000;
+/** It is wrapped anew for each picture. The wire pane has the whole of it. */
+const LONGEST_PROSE = 50_000;
 const MOST_PARAMETERS = 100;
 
 export function prose(text: string, columns: number, ...tones: Tone[]): Row[] {
-  return escapeLines(text.slice(0, LONGEST_PROSE))
+  return escapeLines(shorten(text, LONGEST_PROSE))
     .flatMap((line) => wrap(line, columns))
     .map((row) => [[row, ...tones]]);
 }
