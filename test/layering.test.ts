@@ -13,6 +13,7 @@ const ROWS = [
   'mock demo check lint verify triage health configs action',
   'preflight',
   'view',
+  'tui',
   'cli',
 ];
 

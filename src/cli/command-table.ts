@@ -34,6 +34,11 @@ export const COMMANDS: readonly CommandEntry[] = [
   },
   { name: 'show', summary: msg`Read a recording back`, load: () => import('./commands/show.ts') },
   {
+    name: 'tui',
+    summary: msg`Explore a server, a recording or the running taps on one screen`,
+    load: () => import('./commands/tui.ts'),
+  },
+  {
     name: 'mock',
     summary: msg`Serve a recording as an MCP server`,
     load: () => import('./commands/mock.ts'),

@@ -9,10 +9,10 @@ const MOST_NAMED = 20;
 /** Tells the user of lines that are not events, by number. */
 export class BadLines {
   readonly numbers: number[] = [];
-  readonly #context: Context;
+  readonly #context: Pick<Context, 'note'>;
   readonly #path: string;
 
-  constructor(context: Context, path: string) {
+  constructor(context: Pick<Context, 'note'>, path: string) {
     this.#context = context;
     this.#path = path;
   }

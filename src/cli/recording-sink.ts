@@ -5,6 +5,7 @@ import { redacting } from '../trace/redaction/event-redactor.ts';
 import { allOf, contained, type Sink } from '../trace/sink.ts';
 import type { Context } from './context.ts';
 import { toggle } from './flag.ts';
+import { announced } from './running-taps.ts';
 import { noRedactFlag } from './view-flags.ts';
 
 export const freshFlag = toggle('--fresh', msg`replace the file instead of appending to it`);
@@ -46,9 +47,9 @@ export function observer({ note }: Context, sink: Sink): Sink {
   );
 }
 
-function survivingFullDisk({ note }: Context, recording: Sink & { readonly path: string }): Sink {
-  return contained(recording, (error) =>
-    note(
+function survivingFullDisk(context: Context, recording: Sink & { readonly path: string }): Sink {
+  return contained(announced(context, recording), (error) =>
+    context.note(
       msg`Warning: cannot write to ${recording.path}: ${fileProblem(error)}. The conversation goes on, with a gap in the recording.`,
     ),
   );

@@ -32,7 +32,7 @@ const traceFlag = toggle('--trace', msg`show every frame, status and header on s
 /** What every command takes that connects as a client. */
 export const CLIENT_FLAGS = [timeoutFlag, versionFlag, traceFlag, ...SERVER_FLAGS];
 
-export interface ClientSetup extends Pick<ClientOptions, 'onNotification' | 'era' | 'version'> {
+export interface ClientSetup extends Pick<ClientOptions, 'onNotification' | 'era' | 'version' | 'signal'> {
   /** Spoken if the server can, and unless the user has pinned a revision. */
   readonly preferredEra?: Era | undefined;
   /** Replaces the answers from flags and from the person. */
@@ -47,6 +47,8 @@ export interface ClientSetup extends Pick<ClientOptions, 'onNotification' | 'era
   readonly isUnattended?: boolean;
   /** Keeps the server's stderr and the client's notes back, as on a second connection to the same server. */
   readonly isQuiet?: boolean;
+  /** `sink` shows the server's stderr, so it is not printed. */
+  readonly showsStderr?: boolean;
   readonly dialling?: Dialling;
   /** Replaces --timeout. */
   readonly timeoutMs?: number;
@@ -61,7 +63,7 @@ export async function withClient<T>(
 ): Promise<T> {
   const isQuiet = context.get(quietServerFlag) || setup.isQuiet;
   const isTraced = context.get(traceFlag);
-  const log = isQuiet || isTraced ? undefined : new ServerLog(context.err);
+  const log = isQuiet || isTraced || setup.showsStderr ? undefined : new ServerLog(context.err);
   const trace = isTraced
     ? new LiveView(context.err, {
         detail: 'frame',
@@ -75,7 +77,7 @@ export async function withClient<T>(
   const tap = new Tap(allOf(setup.sink ? [redacted, setup.sink] : [redacted]));
   const { capabilities, answer } = answering(context, setup.asksPerson === true);
   const client = await Client.connect({
-    signal: context.interruption,
+    signal: setup.signal ?? context.interruption,
     dial: await dialServer(context, server, tap, { ...setup.dialling, mayAsk: !setup.isUnattended }),
     identity: {
       info: CLIENT_INFO,

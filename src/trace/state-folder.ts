@@ -51,7 +51,9 @@ export class StateFolder {
     let recorder = this.#newRecorder(date());
     const opened = new Map<string, TraceEvent>();
     return {
-      path: recorder.path,
+      get path() {
+        return recorder.path;
+      },
       write(event) {
         if (event.kind === 'open') opened.set(event.conn, event);
         if (event.kind === 'close') opened.delete(event.conn);

@@ -17,6 +17,8 @@ export type Paint = ReturnType<typeof picocolors.createColors>;
 export class Screen {
   readonly stream: Output;
   readonly paint: Paint;
+  /** Gets the lines first, and keeps them off the stream by returning true, as while the TUI has the terminal. */
+  intercept: ((lines: readonly string[]) => boolean) | undefined;
   readonly #env: Environment;
 
   constructor(stream: Output, env: Environment) {
@@ -57,6 +59,7 @@ export class Screen {
   }
 
   printAll(lines: readonly string[]): void {
+    if (this.intercept?.(lines)) return;
     if (lines.length > 0 && !this.stream.destroyed) this.stream.write(`${lines.join('\n')}\n`);
   }
 }

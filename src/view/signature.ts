@@ -43,7 +43,7 @@ function propertiesOf(schema: Json | undefined): [name: string, schema: Json, is
   return [...properties].map(([name, property]) => [name, property, required.includes(name)]);
 }
 
-function typeText(schema: Json | undefined, root: Json | undefined, depth: number): string {
+export function typeText(schema: Json | undefined, root: Json | undefined, depth: number): string {
   const choices = new Set(branchesOf(schema, root).flatMap((branch) => choicesOf(branch, root, depth)));
   const shown = [...choices].slice(0, MOST_CHOICES).join(' | ');
   return choices.size > MOST_CHOICES ? `${shown} | …` : shown || (schema === false ? 'never' : 'any');

@@ -50,7 +50,7 @@ export class StepView {
     const { detail: form, isFull } = this.#style;
     const number = this.#count > 1 ? ` [${this.#numbers.get(event.conn)}]` : '';
     const stamp = paint.dim((event.t / 1000).toFixed(3).padStart(7) + number);
-    const head = `${stamp} ${this.#colourOf(step)(`${arrowOf(event)} ${screen.say(stepLabel(step))}`)}  `;
+    const head = `${stamp} ${paint[colourOf(step)](`${arrowOf(event)} ${screen.say(stepLabel(step))}`)}  `;
     if (event.kind === 'close') this.#numbers.delete(event.conn);
     if (form === 'expanded' && message) {
       return [
@@ -78,18 +78,17 @@ export class StepView {
       screen.paint.yellow(screen.say(msg`unanswered: ${callName(request)}`)),
     );
   }
-
-  #colourOf(step: Step): (text: string) => string {
-    const { paint } = this.#screen;
-    if (['noise', 'orphan', 'gap', 'cancellation'].includes(step.kind)) return paint.yellow;
-    if (isTrouble(step)) return paint.red;
-    if (step.kind === 'request') return paint.cyan;
-    if (step.kind === 'response') return paint.green;
-    return step.kind === 'notification' ? paint.magenta : paint.dim;
-  }
 }
 
-function arrowOf(event: TraceEvent): string {
+export function colourOf(step: Step): 'yellow' | 'red' | 'cyan' | 'green' | 'magenta' | 'dim' {
+  if (['noise', 'orphan', 'gap', 'cancellation'].includes(step.kind)) return 'yellow';
+  if (isTrouble(step)) return 'red';
+  if (step.kind === 'request') return 'cyan';
+  if (step.kind === 'response') return 'green';
+  return step.kind === 'notification' ? 'magenta' : 'dim';
+}
+
+export function arrowOf(event: TraceEvent): string {
   if (event.kind === 'http' && event.phase !== 'end') {
     return event.phase === 'request' || (event.phase === 'body' && event.from === 'client') ? '→' : '←';
   }

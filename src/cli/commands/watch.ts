@@ -8,6 +8,7 @@ import { PROXY_FLAGS } from '../proxy-flags.ts';
 import { observer, recordTo, recordToState } from '../recording-sink.ts';
 import { runProxy } from '../run-proxy.ts';
 import { quietServerFlag } from '../server-flags.ts';
+import { scriptFlag, tuiFlag } from '../tui/flags.ts';
 import { fullFlag } from '../view-flags.ts';
 
 const recordFlag = optional('--record <file>', msg`record to this file instead of the state folder`, anyText);
@@ -17,7 +18,7 @@ const traceFlag = toggle('--trace', msg`also show every HTTP status and header`)
 export const command: Command = {
   usage: '[flags] SERVER',
   takesBareCommand: true,
-  flags: [recordFlag, noRecordFlag, fullFlag, traceFlag, ...PROXY_FLAGS],
+  flags: [recordFlag, noRecordFlag, fullFlag, traceFlag, tuiFlag, scriptFlag, ...PROXY_FLAGS],
   examples: [
     'watch --print-config node server.js',
     'watch --record session.jsonl npx -y some-server /data',
@@ -41,6 +42,9 @@ export const command: Command = {
     });
     const recording = (): Sink[] =>
       path !== undefined ? [recordTo(context, path)] : isUnrecorded ? [] : recordToState(context);
+    if (context.get(tuiFlag))
+      return (await import('../tui/watch.ts')).watchOnScreen(context, recording, context.get(traceFlag));
+    if (context.has(scriptFlag)) throw context.usageFailure(msg`--script needs --tui.`);
     const code = await runProxy(context, () => [...recording(), observer(context, view)]);
     const summary = view.finish();
     if (summary.counts.connections > 0) err.printAll(['', ...summaryLines(err, summary)]);

@@ -18,6 +18,9 @@ const FOLLOW_INTERVAL_MS = 100;
 /** Escaping makes a line longer than its frame. */
 const MAX_LINE_BYTES = 3 * MAX_FRAME_BYTES;
 
+/** A followed file has been emptied. */
+export class StartedAfresh extends Failure {}
+
 export interface BadLine {
   readonly line: number;
   readonly text: string;
@@ -37,6 +40,8 @@ export interface ReadOptions {
   readonly signal?: AbortSignal | undefined;
   /** Waits for more at the end of the file. */
   readonly follow?: boolean | undefined;
+  /** Called whenever a followed file has been read to its end. */
+  readonly onCaughtUp?: (() => void) | undefined;
 }
 
 /** Streams a recording through `visitor`, in memory that depends only on its longest line. */
@@ -80,7 +85,10 @@ export async function readRecording(
   }
 }
 
-async function* utf8Chunks(path: string, { signal, follow }: ReadOptions): AsyncGenerator<Buffer> {
+async function* utf8Chunks(
+  path: string,
+  { signal, follow, onCaughtUp }: ReadOptions,
+): AsyncGenerator<Buffer> {
   let file: FileHandle | undefined;
   try {
     file = await open(path);
@@ -88,13 +96,14 @@ async function* utf8Chunks(path: string, { signal, follow }: ReadOptions): Async
     for (let total = 0; !signal?.aborted; ) {
       const { buffer, bytesRead } = await file.read(Buffer.allocUnsafe(CHUNK_BYTES), 0, CHUNK_BYTES, null);
       total += bytesRead;
+      if (bytesRead === 0 && follow) onCaughtUp?.();
       if (bytesRead > 0) {
         transcode ??= transcoderFor(buffer.subarray(0, bytesRead));
         yield transcode(buffer.subarray(0, bytesRead));
       } else if (!follow) return;
       else if ((await file.stat()).size >= total) await sleep(FOLLOW_INTERVAL_MS);
       else
-        throw new Failure('input', msg`${path} was started afresh while it was being followed.`, {
+        throw new StartedAfresh('input', msg`${path} was started afresh while it was being followed.`, {
           hint: msg`Run the command again.`,
         });
     }
