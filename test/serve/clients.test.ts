@@ -1,5 +1,6 @@
+import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { MCPTAP, sandbox, until } from '../support/cli.ts';
+import { fromRoot, MCPTAP, sandbox, until } from '../support/cli.ts';
 import { connectSdk } from '../support/sdk-clients.ts';
 import { apiAt, ECHO, startServe, textOf } from './support.ts';
 
@@ -202,4 +203,14 @@ test('modern clients share a session for each endpoint', async () => {
     { endpoint: '/mcp' },
     { endpoint: '/mcp/alice', name: 'alice' },
   ]);
+});
+
+test('the script in the docs answers calls', async () => {
+  const { box, api, origin, connect } = await startServe();
+  box.launch([process.execPath, fromRoot('examples/answer-calls.mjs'), origin]);
+  await until(async () => (await api.get('/tools'))[0].name === 'shout');
+  expect(textOf(await (await connect(1)).call('shout', { text: 'hi' }))).toBe('HI');
+  expect(readFileSync(fromRoot('docs/serve.md'), 'utf8')).toContain(
+    readFileSync(fromRoot('examples/answer-calls.mjs'), 'utf8'),
+  );
 });
