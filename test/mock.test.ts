@@ -267,3 +267,30 @@ test('refuses a recording that no client could connect to', async () => {
     stderr: expect.stringContaining('No client could connect'),
   });
 });
+
+test('a large recording greets before it is read whole, and then plays as a small one does', async () => {
+  const box = sandbox();
+  const launch = (name, count) => {
+    const [asked, answered, confirmed] = handshake();
+    answered.json.result.serverInfo.name = name;
+    const filler = Array.from({ length: count }, (_, index) =>
+      called(index + 1, 'a', { index }, `${name} ${index}`),
+    );
+    return [asked, answered, server({ method: 'notifications/tools/list_changed' }), confirmed, ...filler];
+  };
+  const conversations = [];
+  for (const count of [10, 6000]) {
+    writeRecording(box, 'r.jsonl', launch('old', count), launch('new', count));
+    const probe = { id: 'probe', method: 'server/discover' };
+    const input = lines(
+      probe,
+      initialize(),
+      { method: 'notifications/initialized' },
+      toolCall(1, 'a', { index: 7 }),
+    );
+    conversations.push((await box.run(['mock', 'r.jsonl'], { input })).messages);
+  }
+  expect(box.read('r.jsonl').length).toBeGreaterThan(2 * 2 ** 20);
+  expect(conversations[1]).toEqual(conversations[0]);
+  expect(JSON.stringify(conversations[1])).toMatch(/-32601.*"name":"new".*list_changed.*new 7/);
+});

@@ -1,9 +1,12 @@
 import { msg, plural } from '../../base/text.ts';
 import { pause } from '../../base/timers.ts';
-import { mockServer } from '../../mock/mock.ts';
+import { withHeadStart } from '../../mock/head-start.ts';
+import { type MockOptions, mockServer } from '../../mock/mock.ts';
+import { skimOpenings } from '../../mock/openings.ts';
 import { limitRequests } from '../../mock/request-limit.ts';
 import { ScriptBuilder } from '../../mock/script-builder.ts';
 import { FAULT_NAMES, type ToolFault } from '../../server/faults.ts';
+import type { Dial } from '../../transport/link.ts';
 import { serveStdio } from '../../transport/stdio/serve-stdio.ts';
 import type { Command } from '../command.ts';
 import type { Context } from '../context.ts';
@@ -85,12 +88,8 @@ export const command: Command = {
     const policy = context.get(onMissFlag);
     const { path, from, real } = await readOperands(context, policy === 'passthrough');
     if (from) await recordListings(context, from, path);
-    const builder = new ScriptBuilder();
-    await readEvents(context, path, (event) => builder.add(event));
-    const script = builder.build();
-
     let misses = 0;
-    const mock = mockServer(script, {
+    const options: MockOptions = {
       path,
       isLoose: context.get(matchFlag) === 'method',
       exactSecrets: context.get(exactSecretsFlag),
@@ -98,15 +97,26 @@ export const command: Command = {
       keepsTiming: context.get(timingFlag) === 'recorded',
       faults: context.get(faultFlag),
       newRedactor: () => context.newRedactor(),
-      upstream: policy === 'passthrough' ? await upstreamFor(context, real ?? from, script, path) : undefined,
       note,
       onMiss(reason) {
         misses++;
         note(msg`Miss: ${reason}`);
       },
-    });
+    };
+    const load = async (): Promise<Dial> => {
+      const builder = new ScriptBuilder();
+      await readEvents(context, path, (event) => builder.add(event));
+      const script = builder.build();
+      const upstream =
+        policy === 'passthrough' ? await upstreamFor(context, real ?? from, script, path) : undefined;
+      return mockServer(script, { ...options, upstream });
+    };
+    const openings = policy === 'passthrough' ? undefined : skimOpenings(path);
+    const loading = load();
+    const mock = openings ? withHeadStart(mockServer(openings, options), loading) : await loading;
     const stop = new AbortController();
     context.interruption.addEventListener('abort', () => stop.abort());
+    loading.catch(() => stop.abort());
     const [most, address] = [context.get(maxRequestsFlag), context.get(listenFlag)];
     const dial =
       most === undefined
@@ -115,6 +125,7 @@ export const command: Command = {
     if (address)
       await (await import('../serve-http.ts')).serveHttp(context, address, dial, MOST_CLIENTS, stop.signal);
     else await serveStdio(dial, context.host, stop.signal);
+    await loading;
 
     if (misses > 0)
       note(
