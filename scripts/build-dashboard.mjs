@@ -1,0 +1,18 @@
+import { build } from 'esbuild';
+
+/** Bundles the dashboard for browsers, as the three files that `serve` hands out. */
+export function buildDashboard(outdir) {
+  return build({
+    entryPoints: {
+      app: 'src/dashboard/main.tsx',
+      index: 'src/dashboard/index.html',
+    },
+    outdir,
+    loader: { '.html': 'copy' },
+    bundle: true,
+    minify: true,
+    format: 'esm',
+    target: ['chrome123', 'firefox120', 'safari17.5'],
+    logLevel: 'warning',
+  });
+}
