@@ -6,9 +6,9 @@ import { followShortcut } from './shell/shortcuts.ts';
 import { onRedraw } from './state/redraw.ts';
 import { LANGUAGE } from './words.ts';
 import './styles/base.css';
-import './styles/shell.css';
 import './styles/forms.css';
 import './styles/panels.css';
+import './styles/shell.css';
 
 document.documentElement.lang = LANGUAGE;
 onRedraw(() => render(<App />, document.body));

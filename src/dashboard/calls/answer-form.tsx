@@ -35,7 +35,6 @@ export function AnswerForm({ call }: { readonly call: Call }): JSX.Element {
 
   async function send(body: JsonObject): Promise<void> {
     const neighbour = card()?.nextElementSibling ?? card()?.previousElementSibling;
-    // The card stays until the server has agreed, so that a refusal has a place to be shown.
     await request('POST', `calls/${call.id}/${step.verb}`, step.wrap?.(body) ?? body);
     const { activeElement, body: nowhere } = document;
     const hasFocus = activeElement === nowhere || card()?.contains(activeElement);

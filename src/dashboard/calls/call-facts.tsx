@@ -1,4 +1,5 @@
 import type { JSX } from 'preact';
+import { sameJson } from '../../base/json-write.ts';
 import { msg } from '../../base/text.ts';
 import { JsonView } from '../parts/code.tsx';
 import type { Call } from '../state/model.ts';
@@ -16,7 +17,9 @@ export function CallFacts({ call }: { readonly call: Call }): JSX.Element {
       {inputs.map((input, index) => (
         <JsonView key={index} value={input} label={msg`The client answered`} />
       ))}
-      {forwardedArgs && <JsonView value={forwardedArgs} label={msg`Forwarded arguments`} />}
+      {forwardedArgs && !sameJson(forwardedArgs, args) && (
+        <JsonView value={forwardedArgs} label={msg`Forwarded arguments`} />
+      )}
       {upstream && <JsonView value={upstream} label={msg`The real server answered`} />}
     </>
   );

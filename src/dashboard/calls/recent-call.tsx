@@ -50,7 +50,7 @@ export function RecentCall({ call }: { readonly call: Call }): JSX.Element {
 function Ending({ call }: { readonly call: Call }): JSX.Element {
   const { tool, args, fault, outcome = '' } = call;
   const parsed = useMemo(() => tryParseJson(outcome), [outcome]);
-  const response = fault && fault !== 'rpc_error' ? { fault } : responseLike(parsed);
+  const response = fault ? { fault } : responseLike(parsed);
   const answer = at(parsed, 'result') ?? at(parsed, 'error');
   return (
     <>

@@ -1,5 +1,5 @@
 import type { JSX } from 'preact';
-import { objectsIn } from '../../base/json.ts';
+import { at, objectsIn, stringsIn } from '../../base/json.ts';
 import { writeJson } from '../../base/json-write.ts';
 import { joinWords } from '../../base/shell-words.ts';
 import { msg } from '../../base/text.ts';
@@ -13,8 +13,14 @@ export const MCP_URL = `${location.origin}/mcp`;
 
 /** How to connect a client, for as long as there is none. */
 export function Welcome(): JSX.Element {
-  const tool = textAt(objectsIn(server.defaults.tools)[0], 'name');
-  const words = tool ? ['call', '--timeout', String(server.timeoutS), MCP_URL, tool] : ['ls', MCP_URL];
+  const [first] = objectsIn(server.defaults.tools);
+  const tool = textAt(first, 'name');
+  const args = stringsIn(at(first, 'input_schema', 'required'))
+    .filter((name) => at(first, 'input_schema', 'properties', name, 'type') === 'string')
+    .map((name) => `${name}=hello`);
+  const words = tool
+    ? ['call', '--timeout', String(server.timeoutS), MCP_URL, tool, ...args]
+    : ['ls', MCP_URL];
   const config = writeJson({ mcpServers: { mcptap: { type: 'http', url: MCP_URL } } }, { indent: 2 });
   return (
     <section class="card welcome">

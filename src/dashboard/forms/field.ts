@@ -67,8 +67,9 @@ export function valuesOf(fields: readonly Field[], body: JsonObject): Values {
     if (value === undefined || (field.type === 'check' && value === false)) return { field, text: '' };
     return { field, text: isWords(field) ? (asString(value) ?? '') : writeJson(value, { indent: 2 }) };
   });
-  const shown = typed.filter(({ field, text }) => text !== '' || field.type === 'check');
-  const others = without(body, ...shown.map(({ field }) => field.path.split('.')[0] ?? ''));
+  const others = typed
+    .filter(({ text }) => text !== '')
+    .reduce((rest, { field }) => withoutField(rest, field), body);
   return {
     ...Object.fromEntries(typed.map(({ field, text }) => [idOf(field), text])),
     [OTHERS.path]: members(others).length > 0 ? writeJson(others, { indent: 2 }) : '',
@@ -80,6 +81,12 @@ export function fieldAt(fields: readonly Field[], blamed: string): Field | undef
   return fields.find(
     ({ path, type }) => type !== 'hidden' && `${blamed.replaceAll('[', '.')}.`.startsWith(`${path}.`),
   );
+}
+
+function withoutField(body: JsonObject, { path }: Field): JsonObject {
+  const [key = '', inner] = path.split('.');
+  const rest = inner ? without(asObject(body[key]) ?? {}, inner) : {};
+  return members(rest).length > 0 ? { ...body, [key]: rest } : without(body, key);
 }
 
 function readField(field: Field, values: Values): Json | undefined {

@@ -68,7 +68,7 @@ export function Form(props: Props): JSX.Element {
   return (
     <form class="form" ref={form} onSubmit={submit} onKeyDown={onKeyDown}>
       {usual.slice(0, after).map(input)}
-      {inset}
+      {inset && <div>{inset}</div>}
       {usual.slice(after).map(input)}
       {showsRare && rare.map(input)}
       {refusal && !blamed && (

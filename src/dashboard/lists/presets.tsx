@@ -23,7 +23,16 @@ export function PresetsPanel(): JSX.Element {
   const hint = view.session
     ? msg`These presets are for this session alone, and win over the default ones.`
     : msg`A preset answers a call by itself, in every session. The closest match of the arguments wins.`;
-  return <ListPanel list={presetList(view.session?.id)} hint={hint} />;
+  const inherited = view.session ? presetsOf(undefined).length : 0;
+  return (
+    <ListPanel list={presetList(view.session?.id)} hint={hint}>
+      {inherited > 0 && (
+        <button type="button" class="quiet last" onClick={() => show({ session: undefined })}>
+          {t(msg`See the default presets (${inherited})`)}
+        </button>
+      )}
+    </ListPanel>
+  );
 }
 
 /** Opens the editor on a preset that is not saved yet. */

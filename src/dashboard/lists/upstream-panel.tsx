@@ -5,21 +5,28 @@ import { escapeLine } from '../../view/escape.ts';
 import { attempt, request } from '../api/request.ts';
 import { useFirstFew } from '../parts/first-few.tsx';
 import { nameAndVersion } from '../state/model.ts';
+import { redraw, redrawSoon } from '../state/redraw.ts';
 import { server } from '../state/server.ts';
 import { t } from '../words.ts';
 import { describeTool, nameOf } from './tools.tsx';
 
 const EVERY_TOOL = '*';
 
-const heldNow = (): string[] => stringsIn(server.defaults.held_tools);
-let changing = Promise.resolve();
+/** The choice that is on its way to the server. Quick clicks build on it, and so do not undo each other. */
+let wanted: string[] | undefined;
+let sending = Promise.resolve();
 
-/** One change waits for the other, so that quick clicks do not undo each other. */
-function hold(name: string, isHeld: boolean): void {
-  changing = changing.then(() => {
-    const others = heldNow().filter((each) => each !== name);
-    return attempt(request('PUT', 'held_tools', isHeld ? [...others, name] : others));
-  });
+const heldNow = (): string[] => wanted ?? stringsIn(server.defaults.held_tools);
+
+async function hold(name: string, isHeld: boolean): Promise<void> {
+  const others = heldNow().filter((each) => each !== name);
+  const next = isHeld ? [...others, name] : others;
+  wanted = next;
+  redraw();
+  sending = sending.then(() => attempt(request('PUT', 'held_tools', next)));
+  await sending;
+  if (wanted === next) wanted = undefined;
+  redrawSoon();
 }
 
 /** Chooses the tools of the real server whose calls are held. */

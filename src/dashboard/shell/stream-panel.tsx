@@ -33,7 +33,8 @@ export function StreamPanel(): JSX.Element {
     (entry) =>
       (isInScope(entry) || !entry.sessionId) &&
       (kind === 'all' || (kind === 'frames') === (entry.from !== '')) &&
-      (!wanted || `${server.nameOf(entry.sessionId)} ${entry.raw}`.toLowerCase().includes(wanted)),
+      (!wanted ||
+        `${server.nameOf(entry.sessionId)} ${entry.title} ${entry.raw}`.toLowerCase().includes(wanted)),
   );
   const [shown, more] = useFirstFew(found.reverse(), 100);
 
