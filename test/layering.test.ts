@@ -13,14 +13,14 @@ const ROWS = [
   'mock demo check lint verify triage health configs action',
   'preflight control',
   'view',
-  'cli',
+  'cli dashboard',
 ];
 
 const root = fromRoot('src');
 const folderOf = (path) => relative(root, path).split(sep)[0];
 const rowOf = (folder) => ROWS.findIndex((row) => row.split(' ').includes(folder));
 const sources = readdirSync(root, { recursive: true })
-  .filter((name) => name.endsWith('.ts') && !name.endsWith('.test.ts'))
+  .filter((name) => /\.tsx?$/.test(name) && !name.endsWith('.test.ts'))
   .map((name) => ({ name, path: join(root, name), text: readFileSync(join(root, name), 'utf8') }));
 const importsOf = ({ text }) =>
   [...text.matchAll(/(?:from |import\()'([^']+)'/g)].map(([, specifier]) => specifier);
@@ -34,7 +34,7 @@ test('a folder imports only from rows above its own', () => {
   const offences = sources.flatMap((source) => {
     const own = folderOf(source.path);
     return importsOf(source)
-      .filter((specifier) => specifier.startsWith('.') && specifier.endsWith('.ts'))
+      .filter((specifier) => specifier.startsWith('.') && /\.tsx?$/.test(specifier))
       .map((specifier) => folderOf(join(dirname(source.path), specifier)))
       .filter((folder) => folder !== own && !(rowOf(folder) >= 0 && rowOf(folder) < rowOf(own)))
       .map((folder) => `${source.name} imports ${folder}`);

@@ -50,8 +50,10 @@ async function holdForPerson(call: ToolCall, { tool, timeoutMs, events }: Answer
     const deciding = call.hold(timeoutMs);
     if (call.decide) events.emit('tool_call_awaiting_response', call.sessionId, () => call.toJson());
     const decision = await deciding;
-    if (decision) await carryOut(call, decision);
-    else if (!dialogue.signal.aborted) {
+    if (decision) {
+      events.emit('tool_call_resumed', call.sessionId, () => call.toJson());
+      await carryOut(call, decision);
+    } else if (!dialogue.signal.aborted) {
       call.status = 'timeout';
       await dialogue.fail(
         msg`The call to ${call.tool} timed out: nobody answered it within ${timeoutMs / 1000} s.`,

@@ -12,7 +12,13 @@ export const EVENT_TYPES = [
 ] as const;
 
 /** Only for a reader that asks for the full stream, as the dashboard does. */
-export const FULL_EVENT_TYPES = ['state', 'defaults_updated', 'journal_reset', 'frame'] as const;
+export const FULL_EVENT_TYPES = [
+  'state',
+  'defaults_updated',
+  'journal_reset',
+  'tool_call_resumed',
+  'frame',
+] as const;
 
 export type EventType = (typeof EVENT_TYPES | typeof FULL_EVENT_TYPES)[number];
 

@@ -21,8 +21,8 @@ export function streamEvents(asked: Asked): undefined {
     'cache-control': 'no-cache',
     'x-accel-buffering': 'no',
   });
+  response.write(isFull ? encode(stateEvent(asked)) : ': ready\n\n');
   const write = boundedWriter(response);
-  write(isFull ? encode(stateEvent(asked)) : ': ready\n\n');
   const heartbeat = setInterval(() => write(': still here\n\n'), HEARTBEAT_MS).unref();
   const stop = control.events.listen((event) => {
     if (!isFull && !EVENT_TYPES.some((type) => type === event.type)) return;
@@ -59,17 +59,20 @@ function encode(event: ControlEvent): Buffer {
   return bytes;
 }
 
+/** What has been written before does not count as lag, or a large state could never be read. */
 function boundedWriter(response: ServerResponse): (chunk: Buffer | string) => void {
   let grace: NodeJS.Timeout | undefined;
+  let excused = response.writableLength;
+  const lag = (): number => response.writableLength - excused;
   const caughtUp = (): void => {
     clearTimeout(grace);
-    grace = undefined;
+    [grace, excused] = [undefined, 0];
   };
   response.on('drain', caughtUp).on('close', caughtUp);
   return (chunk) => {
-    if (response.writableLength > MOST_BUFFERED_BYTES) response.destroy();
+    if (lag() > MOST_BUFFERED_BYTES) response.destroy();
     if (response.destroyed) return;
     response.write(chunk);
-    if (response.writableLength > LAG_BYTES) grace ??= setTimeout(() => response.destroy(), LAG_GRACE_MS);
+    if (lag() > LAG_BYTES) grace ??= setTimeout(() => response.destroy(), LAG_GRACE_MS);
   };
 }
