@@ -1,5 +1,5 @@
 import { pause } from '../base/timers.ts';
-import { commitFault } from '../server/faults.ts';
+import { commitFault, errorFault } from '../server/faults.ts';
 import { type Response, resultOf } from './bodies/response.ts';
 import type { ToolCall } from './tool-call.ts';
 
@@ -19,10 +19,11 @@ export async function perform(call: ToolCall, response: Response): Promise<void>
   await wait(response.delay_s);
   if (dialogue.signal.aborted) return;
   const result = resultOf(response);
+  call.fault = fault;
   if (result) await dialogue.end({ result });
+  else if (fault === 'rpc_error') await dialogue.end(errorFault(error ?? {}));
   else if (fault) {
-    call.fault = fault;
-    await commitFault(dialogue.call, fault, { ...error, bytes, retryAfterSeconds: retry_after_s });
+    await commitFault(dialogue.call, fault, { bytes, retryAfterSeconds: retry_after_s });
     dialogue.abandon();
   }
 }

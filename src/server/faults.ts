@@ -2,7 +2,7 @@ import type { Json } from '../base/json.ts';
 import { english, msg, type Text } from '../base/text.ts';
 import { aborted } from '../base/timers.ts';
 import { INTERNAL_ERROR, INVALID_REQUEST, rpcError } from '../protocol/errors.ts';
-import { Frame, responseFrame } from '../protocol/frame.ts';
+import { Frame, type Outcome, responseFrame } from '../protocol/frame.ts';
 import type { Disruption } from '../transport/link.ts';
 import type { ServerCall } from './server-call.ts';
 import type { Handler } from './session.ts';
@@ -33,8 +33,7 @@ export interface FaultDetails {
 const HUGE_BYTES = 16 * 2 ** 20;
 
 const FAULTS: Record<FaultName, (call: ServerCall, details: FaultDetails) => Promise<void> | void> = {
-  rpc_error: (call, { code = INTERNAL_ERROR, message = english(msg`Internal error`), data }) =>
-    call.reply({ error: { code, message, data } }),
+  rpc_error: (call, details) => call.reply(errorFault(details)),
   async hang(call) {
     await Promise.race([aborted(call.signal), aborted(call.session.ended)]);
     call.cancel();
@@ -66,6 +65,14 @@ export async function commitFault(
   details: FaultDetails = {},
 ): Promise<void> {
   await FAULTS[name](call, details);
+}
+
+export function errorFault({
+  code = INTERNAL_ERROR,
+  message = english(msg`Internal error`),
+  data,
+}: FaultDetails): Outcome {
+  return { error: { code, message, data } };
 }
 
 export interface ToolFault {

@@ -81,6 +81,7 @@ test('a person chooses a fault and its details, and the journal and the recordin
   expect((await api.get('/journal')).map(({ status, fault }) => `${status} ${fault}`)).toEqual(
     ['rpc_error', 'http_429', 'huge_result'].map((fault) => `completed ${fault}`),
   );
+  expect((await api.get('/journal'))[0].error).toEqual({ code: 42, message: 'No.', data: [1] });
   await running.stop();
   expect(box.read('r.jsonl')).toContain('"status":429');
 });
