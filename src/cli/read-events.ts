@@ -1,7 +1,17 @@
+import { statSync } from 'node:fs';
+import { basename } from 'node:path';
 import { Failure } from '../base/failure.ts';
-import { msg } from '../base/text.ts';
+import { msg, type Text } from '../base/text.ts';
 import type { TraceEvent } from '../trace/event.ts';
-import { type BadLine, readRecording } from '../trace/recording/reader.ts';
+import {
+  type BadLine,
+  type ReadOptions,
+  type RecordingVisitor,
+  readRecording,
+} from '../trace/recording/reader.ts';
+import { isFile } from '../transport/stdio/find-program.ts';
+import { ProgressLine } from '../view/progress-line.ts';
+import { formatBytes } from '../view/units.ts';
 import type { Context } from './context.ts';
 
 const MOST_NAMED = 20;
@@ -39,10 +49,60 @@ export function newestRecording({ state, note }: Context): string {
   return newest.path;
 }
 
+export interface ReadingOptions extends Pick<ReadOptions, 'signal' | 'follow'> {
+  /** How often a file will be read. The progress counts them all as one. */
+  readonly passes?: number;
+  /** Standard output is written meanwhile. */
+  readonly isPrinting?: boolean;
+}
+
+/** Reads a recording for a command, and shows on a terminal how far it has come. */
+export class Reading {
+  readonly isFile: boolean;
+  readonly #path: string;
+  readonly #options: ReadingOptions;
+  readonly #line: ProgressLine | undefined;
+  readonly #size: number;
+  #bytesRead = 0;
+
+  constructor({ err, host }: Context, path: string, options: ReadingOptions = {}) {
+    this.#path = path;
+    this.#options = options;
+    this.isFile = isFile(path);
+    this.#size = this.isFile ? statSync(path).size : 0;
+    const isTerminalBusy = options.follow || (options.isPrinting && host.stdout.isTTY);
+    if (host.stderr.isTTY && host.env.TERM !== 'dumb' && !isTerminalBusy) this.#line = new ProgressLine(err);
+  }
+
+  async read(visitor: RecordingVisitor): Promise<void> {
+    const line = this.#line;
+    const badLine = (bad: BadLine): void => {
+      line?.clear();
+      visitor.badLine(bad);
+    };
+    const onRead = (byteCount: number): void => {
+      this.#bytesRead += byteCount;
+      line?.show(() => this.#progress());
+    };
+    try {
+      await readRecording(this.#path, { ...visitor, badLine }, { ...this.#options, onRead });
+    } finally {
+      line?.clear();
+    }
+  }
+
+  #progress(): Text {
+    const name = basename(this.#path);
+    if (this.#size === 0) return msg`${formatBytes(this.#bytesRead)} read from ${name}`;
+    const share = Math.min(1, this.#bytesRead / (this.#size * (this.#options.passes ?? 1)));
+    return msg`${Math.floor(share * 100)}% of ${name} (${formatBytes(this.#size)})`;
+  }
+}
+
 export function readEvents(
   context: Context,
   path: string,
   event: (event: TraceEvent, line: number) => void,
 ): Promise<void> {
-  return readRecording(path, { event, badLine: new BadLines(context, path).report });
+  return new Reading(context, path).read({ event, badLine: new BadLines(context, path).report });
 }

@@ -1,7 +1,7 @@
 import { writeJson } from '../base/json-write.ts';
 import { drained } from '../base/streams.ts';
 import { msg } from '../base/text.ts';
-import { type BadLine, type RecordingVisitor, readRecording } from '../trace/recording/reader.ts';
+import type { BadLine, RecordingVisitor } from '../trace/recording/reader.ts';
 import { EventRedactor } from '../trace/redaction/event-redactor.ts';
 import { type Step, Steps } from '../trace/steps.ts';
 import { Summary } from '../trace/summary.ts';
@@ -11,7 +11,7 @@ import { type StepStyle, StepView } from '../view/step-view.ts';
 import { summaryLines } from '../view/summary-view.ts';
 import { askLine } from './ask-line.ts';
 import type { Context } from './context.ts';
-import { BadLines } from './read-events.ts';
+import { BadLines, Reading } from './read-events.ts';
 import { noRedactFlag } from './view-flags.ts';
 
 /** Steps are kept for printing after the summary up to this many characters. Beyond that the file is read twice. */
@@ -110,7 +110,8 @@ export class Showing {
         );
       }
     };
-    await readRecording(this.#path, { event, badLine, pause }, { signal: this.#stop.signal, follow });
+    const options = { signal: this.#stop.signal, follow, isPrinting: pause !== undefined };
+    await new Reading(context, this.#path, options).read({ event, badLine, pause });
     summary.addLeftOpen(steps.open);
     return { summary, wanted };
   }
