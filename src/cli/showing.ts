@@ -15,7 +15,7 @@ import { BadLines, Reading } from './read-events.ts';
 import { noRedactFlag } from './view-flags.ts';
 
 /** Steps are kept for printing after the summary up to this many characters. Beyond that the file is read twice. */
-const MOST_KEPT = 16 * 2 ** 20;
+const MOST_KEPT = 8 * 2 ** 20;
 
 export interface ShowOptions {
   readonly style: StepStyle;
@@ -54,7 +54,8 @@ export class Showing {
     let room = isFile(this.#path) ? MOST_KEPT : Number.POSITIVE_INFINITY;
     const keep = (draw: () => string): void => {
       if (room < 0) return;
-      this.#queue.push(draw());
+      // A string that was built from pieces keeps them all, at many times its size.
+      this.#queue.push(Buffer.from(draw()).toString());
       room -= this.#queue.at(-1)?.length ?? 0;
     };
     const { summary, wanted } = await this.#read({ step: keep, badLine: badLines.report });

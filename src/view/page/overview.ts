@@ -7,8 +7,15 @@ import { html, type Markup } from './markup.ts';
 import { laneName } from './rows.ts';
 import type { Timeline } from './timeline.ts';
 
+export interface Totals {
+  readonly name: string;
+  readonly summary: Summary;
+  readonly timeline: Timeline;
+  readonly hasTrouble: boolean;
+}
+
 /** Who spoke, what it adds up to, and a lane of the timeline for each kind of call. */
-export function overview(screen: Screen, name: string, summary: Summary, timeline: Timeline): Markup {
+export function overview(screen: Screen, { name, summary, timeline, hasTrouble }: Totals): Markup {
   const say = (text: Text): string => screen.say(text);
   const { server, protocolVersion, counts, rows } = summary;
   const facts = [
@@ -17,7 +24,7 @@ export function overview(screen: Screen, name: string, summary: Summary, timelin
     ...(timeline.firstDate ? [msg`${timeline.firstDate.slice(0, 19).replace('T', ' ')} UTC`] : []),
     formatDuration(timeline.lengthMs),
   ];
-  const isFailing = counts.errors + counts.httpErrors + counts.unanswered > 0;
+  const isFailing = hasTrouble || counts.unanswered > 0;
   const titles = [msg`Request`, msg`Calls`, msg`Errors`, msg`p50`, msg`p95`, msg`Max`];
   const ticks = [0, 0.5, 1].map((share) => html`<span>${formatDuration(timeline.lengthMs * share)}</span>`);
   const table = html`<div class="card lanes"><table>

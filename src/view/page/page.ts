@@ -4,7 +4,7 @@ import { VERSION } from '../../base/version.ts';
 import type { Exporter, Write } from '../../export/exporter.ts';
 import type { TraceEvent } from '../../trace/event.ts';
 import { type Call, isUnanswered } from '../../trace/pairing.ts';
-import { Steps } from '../../trace/steps.ts';
+import { isTrouble, Steps } from '../../trace/steps.ts';
 import { Summary } from '../../trace/summary.ts';
 import type { Screen } from '../screen.ts';
 import { html, Markup } from './markup.ts';
@@ -29,6 +29,7 @@ export class Page implements Exporter {
   readonly #lastTimes = new Map<string, number>();
   #rowCount = 0;
   #hasHttp = false;
+  #hasTrouble = false;
 
   constructor(write: Write, screen: Screen, name: string) {
     this.#write = write;
@@ -56,6 +57,7 @@ export class Page implements Exporter {
     else this.#lastTimes.set(event.conn, event.t);
     for (const step of this.#steps.of(event)) {
       this.#summary.add(step);
+      this.#hasTrouble ||= isTrouble(step);
       this.#addRow(this.#rows.step(step, track, line));
       this.#addUnanswered(step.leftOpen ?? [], () => event.t);
     }
@@ -66,10 +68,16 @@ export class Page implements Exporter {
     this.#summary.addLeftOpen(open);
     this.#addUnanswered(open, ({ conn, sentAt }) => this.#lastTimes.get(conn) ?? sentAt);
     const say = (text: Text): string => this.#screen.say(text);
+    const totals = {
+      name: this.#name,
+      summary: this.#summary,
+      timeline: this.#timeline,
+      hasTrouble: this.#hasTrouble,
+    };
     const { lengthMs, connections } = this.#timeline;
     this.#write(
       html`</section><p id="nothing"${this.#rowCount > 0 && html` hidden`}>${say(msg`No step matches.`)}</p></main>
-${overview(this.#screen, this.#name, this.#summary, this.#timeline)}
+${overview(this.#screen, totals)}
 <nav hidden>
 <input id="search" type="search" placeholder="${say(msg`Search the frames (press /)`)}" aria-label="${say(msg`Search`)}">
 <label><input id="problems" type="checkbox"> ${say(msg`Only problems`)}</label>

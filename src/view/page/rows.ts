@@ -13,7 +13,7 @@ import type { Track } from './timeline.ts';
 const LONGEST_PREVIEW = 140;
 const LONGEST_LANE = 100;
 /** A preview of more would mean writing a large payload out again for the sake of its first line. */
-const LONGEST_BRIEFED = 2000;
+const LONGEST_BRIEFED = 65_536;
 const WARNINGS = ['noise', 'orphan', 'gap', 'cancellation'];
 
 /** The name of a call's line in the overview. */

@@ -47,7 +47,7 @@ td.none { color: var(--dim); }
   width: calc(var(--for) / var(--length) * (100% - 4px) + 4px);
 }
 .lane a { top: 3px; height: 12px; opacity: .8; cursor: pointer; }
-.lane a.bad { opacity: 1; }
+.lane a.bad { top: 0; height: 18px; opacity: 1; }
 .lane a:hover { opacity: 1; outline: 2px solid var(--text); }
 
 nav {
