@@ -15,6 +15,7 @@ import { formatBytes } from '../view/units.ts';
 import type { Context } from './context.ts';
 
 const MOST_NAMED = 20;
+const LARGE_BYTES = 32 * 2 ** 20;
 
 /** Tells the user of lines that are not events, by number. */
 export class BadLines {
@@ -75,6 +76,8 @@ export class Reading {
   }
 
   async read(visitor: RecordingVisitor): Promise<void> {
+    // Left alone, the heap grows to four times what is in use, and large frames fill that with garbage.
+    if (this.#size > LARGE_BYTES) (await import('node:v8')).setFlagsFromString('--heap-growing-percent=40');
     const line = this.#line;
     const badLine = (bad: BadLine): void => {
       line?.clear();

@@ -1,5 +1,6 @@
 import { escapeLines } from '../escape.ts';
 
+const PIECE_LENGTH = 16_384;
 const ENTITIES: Readonly<Record<string, string>> = { '&': '&amp;', '<': '&lt;', '>': '&gt;', '"': '&quot;' };
 
 /** HTML that is safe to put into a page as it is. Only `html` and `asText` make one from outside text. */
@@ -22,7 +23,12 @@ export function html(tags: TemplateStringsArray, ...parts: readonly Part[]): Mar
 
 /** Running text for inside an element. Quotes stay, as a payload has many, and unseen controls are spelled out. */
 export function asText(text: string): Markup {
-  return new Markup(escapeLines(text).join('\n').replace(/[&<>]/g, entityOf));
+  const safe = escapeLines(text).join('\n');
+  // Replacing all through megabytes of markup at once takes many times their size.
+  const pieces = Array.from({ length: Math.ceil(safe.length / PIECE_LENGTH) }, (_, index) =>
+    safe.slice(index * PIECE_LENGTH, (index + 1) * PIECE_LENGTH).replace(/[&<>]/g, entityOf),
+  );
+  return new Markup(pieces.join(''));
 }
 
 function sourceOf(part: Part): string {
