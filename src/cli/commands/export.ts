@@ -15,7 +15,7 @@ import { anyText, oneOf, optional } from '../flag.ts';
 import { payloadsFlag } from '../otlp-flags.ts';
 import { newestRecording } from '../read-events.ts';
 
-const LARGE_PAGE_BYTES = 50 * 2 ** 20;
+const LARGE_PAGE_BYTES = 20 * 2 ** 20;
 
 const formatFlag = optional(
   '--format <format>',
