@@ -7,6 +7,7 @@ import { samplerFrom } from '../export/otlp/sampler.ts';
 import { SpanQueue } from '../export/otlp/span-queue.ts';
 import { trackSpans } from '../export/otlp/span-tracker.ts';
 import { OtelVariables } from '../export/otlp/variables.ts';
+import type { TraceEvent } from '../trace/event.ts';
 import type { Sink } from '../trace/sink.ts';
 import { shownUrl } from '../transport/network/addresses.ts';
 import { Network } from '../transport/network/network.ts';
@@ -51,9 +52,20 @@ export function streamSpans(
     queue.add(JSON.stringify(span)),
   );
   note(msg`Sending spans to ${address}`);
+  const tracking = observer(context, { write: (event) => calls.add(event) });
+  const waiting: TraceEvent[] = [];
+  const catchUp = (): void => {
+    for (const event of waiting.splice(0)) tracking.write(event);
+  };
   return {
-    sink: observer(context, { write: (event) => calls.add(event) }),
+    sink: {
+      // Sinks run before a frame is forwarded. Spans can be made afterwards.
+      write(event) {
+        if (waiting.push(event) === 1) setImmediate(catchUp);
+      },
+    },
     async close() {
+      catchUp();
       calls.finish();
       const lost = await queue.close(CLOSING_PATIENCE_MS);
       network.close();
