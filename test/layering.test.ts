@@ -10,7 +10,7 @@ const ROWS = [
   'trace',
   'transport contract',
   'client server proxy auth',
-  'mock demo check lint verify triage health configs action',
+  'mock demo check lint verify triage health configs action export',
   'preflight',
   'view',
   'cli',

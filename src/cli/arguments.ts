@@ -4,7 +4,7 @@ import { msg } from '../base/text.ts';
 import type { Screen } from '../view/screen.ts';
 import type { Command } from './command.ts';
 import { COMMANDS, type CommandEntry } from './command-table.ts';
-import { type Flag, takesValue } from './flag.ts';
+import { type Flag, nameOf, takesValue } from './flag.ts';
 
 const WIDEST_HELP = 100;
 
@@ -28,7 +28,23 @@ export function parseArguments(
   argv: readonly string[],
   isProgram: (word: string) => boolean,
 ): Arguments {
-  const { own, trailing } = splitOffServer(command, argv, isProgram);
+  const parsed = parseWords(entry, command, splitOffServer(command, argv, isProgram));
+  const hasServer =
+    parsed.words.length > 0 || parsed.trailing || parsed.given.some(({ flag }) => nameOf(flag) === '--route');
+  // In `health --otlp URL`, the only URL is the server's.
+  const greedy = parsed.given.find(
+    ({ flag, text }) => flag.isValue && isWholeServer(text) && argv.includes(text),
+  );
+  if (hasServer || !greedy) return parsed;
+  const given = parsed.given.map((each) => (each === greedy ? { ...each, text: '' } : each));
+  return { ...parsed, words: [greedy.text], given };
+}
+
+function parseWords(
+  entry: CommandEntry,
+  command: Command,
+  { own, trailing }: ReturnType<typeof splitOffServer>,
+): Arguments {
   const given: { flag: Flag; text: string }[] = [];
   const parser = new Parser()
     .helpOption(false)
@@ -55,14 +71,19 @@ export function parseArguments(
 
 function splitOffServer(
   { flags, takesBareCommand }: Command,
-  argv: readonly string[],
+  typed: readonly string[],
   isProgram: (word: string) => boolean,
 ): { own: string[]; trailing?: string[] } {
+  const argv = [...typed];
   const valued = new Set(flags.filter(takesValue).flatMap(({ spec }) => spec.split(/[, ]+/).slice(0, -1)));
   let mayBeCommand = takesBareCommand;
   for (let index = 0; index < argv.length; index++) {
     const word = argv[index] ?? '';
     if (word === '--') return { own: argv.slice(0, index), trailing: argv.slice(index + 1) };
+    const isValue = flags.find((flag) => flag.isValue && nameOf(flag) === word)?.isValue;
+    // Joined by "=", an optional value that is left out cannot swallow the next word.
+    if (isValue)
+      argv[index] = `${word}=${isValue(argv[index + 1] ?? '') ? argv.splice(index + 1, 1)[0] : ''}`;
     if (valued.has(word)) index++;
     if (word.startsWith('-')) continue;
     if (
@@ -73,7 +94,7 @@ function splitOffServer(
     }
     mayBeCommand = false;
   }
-  return { own: [...argv] };
+  return { own: argv };
 }
 
 export function commandHelp(screen: Screen, entry: CommandEntry, command: Command): string {

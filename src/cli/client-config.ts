@@ -7,6 +7,7 @@ import type { Launch } from '../transport/system.ts';
 import { type Context, configFlag } from './context.ts';
 import { nameOf, takesValue } from './flag.ts';
 import { listenFlag } from './listen-flags.ts';
+import { otlpFlag } from './otlp-flags.ts';
 import { printConfigFlag, routeFlag } from './proxy-flags.ts';
 import type { Server } from './resolve-server.ts';
 import { bearerEnvFlag, cwdFlag, yesFlag } from './server-flags.ts';
@@ -31,7 +32,7 @@ export function clientConfig(context: Context, server: Server | undefined): Json
   const flags = context.arguments.given
     .filter(({ flag }) => ![printConfigFlag, cwdFlag, configFlag, yesFlag].some((each) => each === flag))
     .flatMap(({ flag, text }) => [
-      nameOf(flag),
+      flag.isValue && text ? `${nameOf(flag)}=${text}` : nameOf(flag),
       ...(takesValue(flag) ? [flag.spec.endsWith('<file>') ? resolve(host.cwd, text) : text] : []),
     ]);
   if (context.config) flags.push(nameOf(configFlag), resolve(context.config.path));
@@ -49,6 +50,10 @@ export function clientConfig(context: Context, server: Server | undefined): Json
     PATH: host.platform === 'win32' ? undefined : [...new Set(folders)].join(delimiter),
     MCPTAP_HOME: host.env.MCPTAP_HOME ? context.state.path : undefined,
   };
+  if (context.has(otlpFlag))
+    context.note(
+      msg`Add any OTEL variables to the entry's env: clients do not pass on your shell's variables.`,
+    );
   const variable = context.get(bearerEnvFlag);
   if (variable)
     context.note(msg`Add ${variable} to the entry's env: clients do not pass on your shell's variables.`);

@@ -44,6 +44,11 @@ export const COMMANDS: readonly CommandEntry[] = [
     load: () => import('./commands/redact.ts'),
   },
   {
+    name: 'export',
+    summary: msg`Turn a recording into a web page, a HAR file or OpenTelemetry spans`,
+    load: () => import('./commands/export.ts'),
+  },
+  {
     name: 'snapshot',
     summary: msg`Write a server's contract to a file`,
     load: () => import('./commands/snapshot.ts'),
@@ -103,6 +108,11 @@ export const COMMANDS: readonly CommandEntry[] = [
     name: 'logout',
     summary: msg`Forget a remote server's login`,
     load: () => import('./commands/logout.ts'),
+  },
+  {
+    name: 'completion',
+    summary: msg`Print a completion script for bash, zsh or fish`,
+    load: () => import('./commands/completion.ts'),
   },
   {
     name: 'demo',

@@ -7,10 +7,14 @@ export interface Flag<Value = unknown> {
   readonly spec: string;
   readonly help: Text;
   readonly isHidden?: boolean;
+  /** The only values that it takes. */
+  readonly choices?: readonly string[] | undefined;
+  /** For a value that may be left out, as in `--otlp [url]`: whether the next word is one. */
+  readonly isValue?: (word: string) => boolean;
   read(given: readonly string[]): Value;
 }
 
-export type Parser<Value> = (text: string, flagName: string) => Value;
+export type Parser<Value> = ((text: string, flagName: string) => Value) & Pick<Flag, 'choices'>;
 
 export function nameOf({ spec }: Pick<Flag, 'spec'>): string {
   return /--[\w-]+/.exec(spec)?.[0] ?? spec;
@@ -25,12 +29,22 @@ export function toggle(spec: string, help: Text): Flag<boolean> {
 }
 
 export function repeatable<Value>(spec: string, help: Text, parse: Parser<Value>): Flag<Value[]> {
-  return { spec, help, read: (given) => given.map((text) => parse(text, nameOf({ spec }))) };
+  return {
+    spec,
+    help,
+    choices: parse.choices,
+    read: (given) => given.map((text) => parse(text, nameOf({ spec }))),
+  };
 }
 
 /** The last occurrence wins. */
 export function optional<Value>(spec: string, help: Text, parse: Parser<Value>): Flag<Value | undefined> {
-  return { spec, help, read: (given) => repeatable(spec, help, parse).read(given).at(-1) };
+  return {
+    spec,
+    help,
+    choices: parse.choices,
+    read: (given) => repeatable(spec, help, parse).read(given).at(-1),
+  };
 }
 
 export function withDefault<Value>(
@@ -42,6 +56,7 @@ export function withDefault<Value>(
   return {
     spec,
     help: msg`${help} (default: ${fallback})`,
+    choices: parse.choices,
     read: (given) => parse(given.at(-1) ?? fallback, nameOf({ spec })),
   };
 }
@@ -53,11 +68,12 @@ export function badValue(flagName: string, text: string, expected: Text): Failur
 export const anyText: Parser<string> = (text) => text;
 
 export function oneOf<const Choice extends string>(choices: readonly Choice[]): Parser<Choice> {
-  return (text, flagName) => {
+  const parse: Parser<Choice> = (text, flagName) => {
     const choice = choices.find((each) => each === text);
     if (choice === undefined) throw badValue(flagName, text, msg`one of ${choices.join(', ')}`);
     return choice;
   };
+  return Object.assign(parse, { choices });
 }
 
 export function wholeNumber(least: number): Parser<number> {

@@ -1,6 +1,7 @@
 import { msg } from '../base/text.ts';
 import { anyText, pair, repeatable, toggle } from './flag.ts';
 import { LISTEN_FLAGS } from './listen-flags.ts';
+import { OTLP_FLAGS } from './otlp-flags.ts';
 import { freshFlag } from './recording-sink.ts';
 import { SERVER_FLAGS } from './server-flags.ts';
 import { noRedactFlag } from './view-flags.ts';
@@ -29,4 +30,5 @@ export const PROXY_FLAGS = [
   ...LISTEN_FLAGS,
   routeFlag,
   forwardCredentialsFlag,
+  ...OTLP_FLAGS,
 ];

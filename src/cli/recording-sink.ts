@@ -35,9 +35,11 @@ export function recordToState(context: Context): Sink[] {
 }
 
 /** Feeds the sinks redacted events, unless told not to, and keeps every failure away from the wire. */
-export function observers(context: Context, sinks: readonly Sink[]): Sink {
-  const all = allOf(sinks);
-  return observer(context, context.get(noRedactFlag) ? all : redacting(context.redactor, all));
+export function observers(context: Context, sinks: readonly Sink[], spans?: Sink): Sink {
+  const isRaw = context.get(noRedactFlag);
+  // Spans leave the machine, so they are redacted in any case.
+  const all = allOf(spans ? [...sinks, isRaw ? redacting(context.redactor, spans) : spans] : sinks);
+  return observer(context, isRaw ? all : redacting(context.redactor, all));
 }
 
 export function observer({ note }: Context, sink: Sink): Sink {

@@ -6,6 +6,7 @@ import type { Launch } from '../transport/system.ts';
 import type { Context } from './context.ts';
 import { SUCCESS, signalCode } from './exit-codes.ts';
 import { listenFlag } from './listen-flags.ts';
+import { withSpans } from './otlp-flags.ts';
 import { printConfigFlag, routeFlag } from './proxy-flags.ts';
 import { observers } from './recording-sink.ts';
 import { takeServer } from './resolve-server.ts';
@@ -27,10 +28,12 @@ export async function runProxy(context: Context, sinks: () => Sink[]): Promise<n
     context.printJson(clientConfig(context, server));
     return SUCCESS;
   }
-  const openTap = (): Tap => new Tap(observers(context, sinks()));
-  if (server?.kind === 'stdio' && !address) return proxyStdio(context, server.launch, openTap());
-  const { proxyOverHttp } = await import('./http-proxies.ts');
-  return proxyOverHttp(context, server, address, openTap);
+  return withSpans(context, async (spans) => {
+    const openTap = (): Tap => new Tap(observers(context, sinks(), spans));
+    if (server?.kind === 'stdio' && !address) return proxyStdio(context, server.launch, openTap());
+    const { proxyOverHttp } = await import('./http-proxies.ts');
+    return proxyOverHttp(context, server, address, openTap);
+  });
 }
 
 async function proxyStdio({ host, note }: Context, launch: Launch, tap: Tap): Promise<number> {

@@ -6,6 +6,8 @@ import { probe } from '../health/probe.ts';
 import type { HealthRecord } from '../health/record.ts';
 import type { Era } from '../protocol/era.ts';
 import { type Finding, runRules } from '../report/report.ts';
+import { redacting } from '../trace/redaction/event-redactor.ts';
+import type { Sink } from '../trace/sink.ts';
 import { worstFirst } from '../view/formats/verdict.ts';
 import type { Context } from './context.ts';
 import type { Server } from './resolve-server.ts';
@@ -15,7 +17,8 @@ import { withClient } from './with-client.ts';
 const MOST_NOTES = 20;
 
 /** A server as the monitor needs it. Each probe is a new connection that shares nothing with the last. */
-export function watchedServer(context: Context, server: Server, record: HealthRecord): Watched {
+export function watchedServer(context: Context, server: Server, record: HealthRecord, spans?: Sink): Watched {
+  const sink = spans && redacting(context.redactor, spans);
   const noted = new Set<string>();
   const noteOnce = (text: Text): void => {
     const wording = english(text, () => '');
@@ -37,7 +40,7 @@ export function watchedServer(context: Context, server: Server, record: HealthRe
           withClient(
             context,
             server,
-            { isQuiet: true, isUnattended: true, preferredEra, dialling },
+            { isQuiet: true, isUnattended: true, preferredEra, dialling, sink },
             async (client) => {
               preferredEra = client.era;
               const up = await work(client);

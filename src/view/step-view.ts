@@ -89,7 +89,7 @@ export class StepView {
   }
 }
 
-function arrowOf(event: TraceEvent): string {
+export function arrowOf(event: TraceEvent): string {
   if (event.kind === 'http' && event.phase !== 'end') {
     return event.phase === 'request' || (event.phase === 'body' && event.from === 'client') ? '→' : '←';
   }

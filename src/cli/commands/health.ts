@@ -6,12 +6,14 @@ import { msg } from '../../base/text.ts';
 import { monitor } from '../../health/monitor.ts';
 import { HealthRecord } from '../../health/record.ts';
 import { savedServers, statusOf, writeStatus } from '../../health/status-file.ts';
+import type { Sink } from '../../trace/sink.ts';
 import { newsLines, totalsLines } from '../../view/health-view.ts';
 import { isWholeServer } from '../arguments.ts';
 import type { Command } from '../command.ts';
 import { type Context, jsonFlag } from '../context.ts';
 import { NEGATIVE, SUCCESS } from '../exit-codes.ts';
 import { anyText, optional, positiveNumber, toggle, wholeNumber } from '../flag.ts';
+import { OTLP_FLAGS, withSpans } from '../otlp-flags.ts';
 import { resolveServer, resolveWords, type Server } from '../resolve-server.ts';
 import { serverTarget } from '../target.ts';
 import { watchedServer } from '../watched-server.ts';
@@ -32,55 +34,58 @@ const statusFlag = optional(
 
 export const command: Command = {
   usage: 'SERVER…',
-  flags: [onceFlag, intervalFlag, countFlag, statusFlag, jsonFlag, ...CLIENT_FLAGS],
+  flags: [onceFlag, intervalFlag, countFlag, statusFlag, jsonFlag, ...CLIENT_FLAGS, ...OTLP_FLAGS],
   examples: [
     'health --once "node server.js"',
     'health https://example.com/mcp @files --interval 30 --status-file status.json',
   ],
-  async run(context) {
-    const interval = context.get(intervalFlag);
-    const isOnce = interval === undefined;
-    if (isOnce ? context.has(countFlag) : context.get(onceFlag))
-      throw context.usageFailure(msg`--count needs --interval, and --once does not go with it.`);
-    const servers = await takeServers(context);
-    const path =
-      context.get(statusFlag) ?? (isOnce ? undefined : defaultStatusPath(context, [...servers.keys()]));
-    const saved = path === undefined ? [] : savedServers(path);
-    const watched = [...servers].map(([name, server]) =>
-      watchedServer(
-        context,
-        server,
-        new HealthRecord(
-          name,
-          saved.find((entry) => entry.name === name),
-        ),
-      ),
-    );
-    const records = watched.map(({ record }) => record);
-    const save = await statusKeeper(context, path, records);
-    if (!isOnce) context.note(msg`Keeping the status in ${path ?? ''}`);
-
-    const signal = context.interruption;
-    // Every server's probe listens to it at once, which Node would take for a leak.
-    setMaxListeners(0, signal);
-    const count = isOnce ? 1 : (context.get(countFlag) ?? Number.POSITIVE_INFINITY);
-    const screen = context.wantsJson ? context.err : context.out;
-    const loops = watched.map(async (each) => {
-      for await (const news of monitor(each, { intervalMs: (interval ?? 0) * 1000, count, signal })) {
-        await save();
-        if (!screen.isBackedUp) screen.printAll(newsLines(screen, each.record.name, news, context.clean));
-      }
-    });
-    // After Ctrl-C, each probe still has its server to stop.
-    await Promise.all(
-      loops.map((loop) => loop.catch((error: unknown) => signal.aborted || Promise.reject(error))),
-    );
-    if (isOnce) signal.throwIfAborted();
-    if (context.wantsJson) context.printJson(statusOf(records, new Date()));
-    else if (!isOnce) screen.printAll(totalsLines(screen, records));
-    return signal.aborted || records.every(({ isUp }) => isUp) ? SUCCESS : NEGATIVE;
-  },
+  run: (context) => withSpans(context, (spans) => checkHealth(context, spans)),
 };
+
+async function checkHealth(context: Context, spans: Sink | undefined): Promise<number> {
+  const interval = context.get(intervalFlag);
+  const isOnce = interval === undefined;
+  if (isOnce ? context.has(countFlag) : context.get(onceFlag))
+    throw context.usageFailure(msg`--count needs --interval, and --once does not go with it.`);
+  const servers = await takeServers(context);
+  const path =
+    context.get(statusFlag) ?? (isOnce ? undefined : defaultStatusPath(context, [...servers.keys()]));
+  const saved = path === undefined ? [] : savedServers(path);
+  const watched = [...servers].map(([name, server]) =>
+    watchedServer(
+      context,
+      server,
+      new HealthRecord(
+        name,
+        saved.find((entry) => entry.name === name),
+      ),
+      spans,
+    ),
+  );
+  const records = watched.map(({ record }) => record);
+  const save = await statusKeeper(context, path, records);
+  if (!isOnce) context.note(msg`Keeping the status in ${path ?? ''}`);
+
+  const signal = context.interruption;
+  // Every server's probe listens to it at once, which Node would take for a leak.
+  setMaxListeners(0, signal);
+  const count = isOnce ? 1 : (context.get(countFlag) ?? Number.POSITIVE_INFINITY);
+  const screen = context.wantsJson ? context.err : context.out;
+  const loops = watched.map(async (each) => {
+    for await (const news of monitor(each, { intervalMs: (interval ?? 0) * 1000, count, signal })) {
+      await save();
+      if (!screen.isBackedUp) screen.printAll(newsLines(screen, each.record.name, news, context.clean));
+    }
+  });
+  // After Ctrl-C, each probe still has its server to stop.
+  await Promise.all(
+    loops.map((loop) => loop.catch((error: unknown) => signal.aborted || Promise.reject(error))),
+  );
+  if (isOnce) signal.throwIfAborted();
+  if (context.wantsJson) context.printJson(statusOf(records, new Date()));
+  else if (!isOnce) screen.printAll(totalsLines(screen, records));
+  return signal.aborted || records.every(({ isUp }) => isUp) ? SUCCESS : NEGATIVE;
+}
 
 /** By the names under which they are shown and saved. */
 async function takeServers(context: Context): Promise<Map<string, Server>> {

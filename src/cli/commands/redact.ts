@@ -6,7 +6,7 @@ import type { Command } from '../command.ts';
 import { jsonFlag } from '../context.ts';
 import { NEGATIVE, SUCCESS } from '../exit-codes.ts';
 import { anyText, optional, toggle } from '../flag.ts';
-import { BadLines } from '../read-events.ts';
+import { BadLines, Reading } from '../read-events.ts';
 
 const MOST_LISTED = 1000;
 
@@ -30,7 +30,7 @@ export const command: Command = {
     const finds: Masking[] = [];
     let count = 0;
     const clean = (copy?: Recorder): Promise<void> =>
-      cleanRecording(path, {
+      cleanRecording(new Reading(context, path, { passes: 2 }), {
         newRedactor(onMask) {
           const redactor = context.newRedactor(onMask);
           redactor.learnFrom(host.env);

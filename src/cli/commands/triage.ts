@@ -1,6 +1,5 @@
 import { errorMessage } from '../../base/failure.ts';
 import { msg } from '../../base/text.ts';
-import { readRecording } from '../../trace/recording/reader.ts';
 import { EventRedactor } from '../../trace/redaction/event-redactor.ts';
 import { chooseEndpoint } from '../../triage/ai/endpoint.ts';
 import { Triage } from '../../triage/triage.ts';
@@ -9,7 +8,7 @@ import { indent } from '../../view/table.ts';
 import type { Command } from '../command.ts';
 import type { Context } from '../context.ts';
 import { anyText, oneOf, optional, positiveNumber, toggle, withDefault } from '../flag.ts';
-import { BadLines, newestRecording } from '../read-events.ts';
+import { BadLines, newestRecording, Reading } from '../read-events.ts';
 import { caFlag } from '../server-flags.ts';
 import {
   type Examination,
@@ -52,7 +51,7 @@ async function examine(context: Context, path: string): Promise<Examination> {
   const triage = new Triage();
   // A recording may be raw, and a secret must be masked before evidence is cut out of its frame.
   const events = new EventRedactor(context.redactor);
-  await readRecording(path, {
+  await new Reading(context, path).read({
     event: (event, line) => triage.add(events.redact(event), line),
     badLine: new BadLines(context, path).report,
     pause: () => triage.catchUp(),

@@ -37,6 +37,8 @@ export interface ReadOptions {
   readonly signal?: AbortSignal | undefined;
   /** Waits for more at the end of the file. */
   readonly follow?: boolean | undefined;
+  /** Gets the size of each piece that is read from the file. */
+  readonly onRead?: ((byteCount: number) => void) | undefined;
 }
 
 /** Streams a recording through `visitor`, in memory that depends only on its longest line. */
@@ -80,7 +82,7 @@ export async function readRecording(
   }
 }
 
-async function* utf8Chunks(path: string, { signal, follow }: ReadOptions): AsyncGenerator<Buffer> {
+async function* utf8Chunks(path: string, { signal, follow, onRead }: ReadOptions): AsyncGenerator<Buffer> {
   let file: FileHandle | undefined;
   try {
     file = await open(path);
@@ -88,6 +90,7 @@ async function* utf8Chunks(path: string, { signal, follow }: ReadOptions): Async
     for (let total = 0; !signal?.aborted; ) {
       const { buffer, bytesRead } = await file.read(Buffer.allocUnsafe(CHUNK_BYTES), 0, CHUNK_BYTES, null);
       total += bytesRead;
+      onRead?.(bytesRead);
       if (bytesRead > 0) {
         transcode ??= transcoderFor(buffer.subarray(0, bytesRead));
         yield transcode(buffer.subarray(0, bytesRead));

@@ -1,5 +1,4 @@
-import { statSync } from 'node:fs';
-import { type BadLine, readRecording } from '../recording/reader.ts';
+import type { BadLine, RecordingVisitor } from '../recording/reader.ts';
 import type { Recorder } from '../recording/recorder.ts';
 import { EventRedactor } from './event-redactor.ts';
 import { type Redactor, type RedactorOptions, WITHHELD } from './redactor.ts';
@@ -11,6 +10,23 @@ export interface Masking {
   readonly placeholder: string;
 }
 
+/** A recording that is read once for each call. */
+export interface Rereadable {
+  /** A pipe can be read only once. */
+  readonly isFile: boolean;
+  read(visitor: RecordingVisitor): Promise<void>;
+}
+
+/** A first pass that only learns, so that a secret is masked before the place that names it too. */
+export async function learnSecrets(recording: Rereadable, redactor: Redactor): Promise<void> {
+  if (!recording.isFile) return;
+  const learner = new EventRedactor(redactor);
+  await recording.read({
+    event: (event) => learner.redact(event),
+    badLine: ({ text }) => redactor.text(text),
+  });
+}
+
 export interface CleanOptions {
   newRedactor(onMask: RedactorOptions['onMask']): Redactor;
   /** Gets every line, redacted. */
@@ -19,9 +35,8 @@ export interface CleanOptions {
   onBadLine(bad: BadLine): void;
 }
 
-/** Redacts a recording. A first pass only learns, so that a secret is masked before the place that names it too. */
 export async function cleanRecording(
-  path: string,
+  recording: Rereadable,
   { newRedactor, copy, onMasking, onBadLine }: CleanOptions,
 ): Promise<void> {
   let line: number | undefined;
@@ -29,16 +44,9 @@ export async function cleanRecording(
     if (line !== undefined) onMasking({ line, rule, placeholder });
   };
   const redactor = newRedactor(report);
-  // A pipe can be read only once.
-  if (statSync(path, { throwIfNoEntry: false })?.isFile()) {
-    const learner = new EventRedactor(redactor);
-    await readRecording(path, {
-      event: (event) => learner.redact(event),
-      badLine: ({ text }) => redactor.text(text),
-    });
-  }
+  await learnSecrets(recording, redactor);
   const events = new EventRedactor(redactor);
-  await readRecording(path, {
+  await recording.read({
     event(event, number) {
       line = number;
       const clean = events.redact(event);

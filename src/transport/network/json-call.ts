@@ -15,7 +15,8 @@ export interface JsonCall {
   readonly method: string;
   readonly url: URL;
   readonly headers: Readonly<Record<string, string>>;
-  readonly body?: Json | undefined;
+  /** Bytes are JSON that is already encoded. */
+  readonly body?: Json | Buffer | undefined;
   /** Covers the reply's body too. */
   readonly seconds: number;
   readonly signal?: AbortSignal | undefined;
@@ -32,7 +33,8 @@ export async function callJson(network: Network, call: JsonCall): Promise<JsonRe
   const { method, url, seconds } = call;
   const deadline = AbortSignal.timeout(Math.min(Math.ceil(seconds * 1000), 2 ** 31 - 1));
   const signal = call.signal ? AbortSignal.any([call.signal, deadline]) : deadline;
-  const body = call.body === undefined ? undefined : Buffer.from(writeJson(call.body));
+  const body =
+    call.body === undefined || Buffer.isBuffer(call.body) ? call.body : Buffer.from(writeJson(call.body));
   const headers = {
     'user-agent': `mcptap/${VERSION}`,
     ...(body && { 'content-type': 'application/json' }),
