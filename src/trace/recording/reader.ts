@@ -42,6 +42,8 @@ export interface ReadOptions {
   readonly follow?: boolean | undefined;
   /** Called whenever a followed file has been read to its end. */
   readonly onCaughtUp?: (() => void) | undefined;
+  /** Gets the size of each piece that is read from the file. */
+  readonly onRead?: ((byteCount: number) => void) | undefined;
 }
 
 /** Streams a recording through `visitor`, in memory that depends only on its longest line. */
@@ -87,7 +89,7 @@ export async function readRecording(
 
 async function* utf8Chunks(
   path: string,
-  { signal, follow, onCaughtUp }: ReadOptions,
+  { signal, follow, onCaughtUp, onRead }: ReadOptions,
 ): AsyncGenerator<Buffer> {
   let file: FileHandle | undefined;
   try {
@@ -97,6 +99,7 @@ async function* utf8Chunks(
       const { buffer, bytesRead } = await file.read(Buffer.allocUnsafe(CHUNK_BYTES), 0, CHUNK_BYTES, null);
       total += bytesRead;
       if (bytesRead === 0 && follow) onCaughtUp?.();
+      onRead?.(bytesRead);
       if (bytesRead > 0) {
         transcode ??= transcoderFor(buffer.subarray(0, bytesRead));
         yield transcode(buffer.subarray(0, bytesRead));
