@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { Failure } from '../base/failure.ts';
 import { readTextFile } from '../base/files.ts';
 import { msg } from '../base/text.ts';
@@ -15,6 +16,8 @@ import type { Target } from './target.ts';
 import { versionFlag, withClient } from './with-client.ts';
 
 export const DEFAULT_SNAPSHOT = 'mcptap.contract.json';
+/** Where mcpgaze and mcp-cassette keep theirs. */
+const PEER_SNAPSHOTS = ['mcpgaze.baseline.json', 'mcp-contract.snapshot.json'];
 
 /** Some servers list more tools to a client that can do more. */
 const EVERYTHING = { elicitation: { form: {}, url: {} }, roots: {}, sampling: {} };
@@ -27,9 +30,23 @@ export interface Loaded {
   readonly file?: { readonly path: string; readonly text: string } | undefined;
 }
 
-/** `era` is the one to ask a live server in, if it speaks it. */
-export async function loadContract(context: Context, target: Target, era?: Era): Promise<Loaded> {
-  if (target.kind === 'server') return { contract: await liveContract(context, target.server, era) };
+/** How to ask a live server, so that its answers can be compared with a file's. */
+export interface Asking {
+  /** Used if the server speaks it. */
+  readonly era?: Era | undefined;
+  /** Declare no capabilities, as other tools do when they take a snapshot. */
+  readonly isPlain?: boolean | undefined;
+}
+
+/** The snapshot of this folder: ours, or else one that another tool left. */
+export function findSnapshot({ note }: Context): string {
+  const path = [DEFAULT_SNAPSHOT, ...PEER_SNAPSHOTS].find((each) => existsSync(each)) ?? DEFAULT_SNAPSHOT;
+  if (path !== DEFAULT_SNAPSHOT) note(msg`There is no ${DEFAULT_SNAPSHOT}, so ${path} is used.`);
+  return path;
+}
+
+export async function loadContract(context: Context, target: Target, asking?: Asking): Promise<Loaded> {
+  if (target.kind === 'server') return { contract: await liveContract(context, target.server, asking) };
   if (target.kind === 'recording') {
     const calls = await loadCalls(context, target.path);
     return {
@@ -51,11 +68,16 @@ export async function loadCalls(context: Context, path: string): Promise<Recorde
   return calls;
 }
 
-export async function liveContract(context: Context, server: Server, preferredEra?: Era): Promise<Contract> {
+export async function liveContract(
+  context: Context,
+  server: Server,
+  { era: preferredEra, isPlain }: Asking = {},
+): Promise<Contract> {
+  const declared = isPlain ? {} : EVERYTHING;
   const { client, lists } = await withClient(
     context,
     server,
-    { capabilities: EVERYTHING, preferredEra },
+    { capabilities: declared, preferredEra },
     async (client) => ({ client, lists: await listEverything(client) }),
   );
   const [problem] = Object.values(lists).flatMap((list) => list.problem ?? []);
@@ -70,7 +92,7 @@ export async function liveContract(context: Context, server: Server, preferredEr
     server: info,
     instructions,
     capabilities,
-    clientCapabilities: Object.keys(EVERYTHING),
+    clientCapabilities: Object.keys(declared),
     // One revision that was asked for says nothing about the others.
     protocolVersions: isChosen
       ? undefined

@@ -1,12 +1,12 @@
 import { createReadStream, createWriteStream, mkdtempSync, rmSync, type Stats, statSync } from 'node:fs';
-import { open } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
-import { unreadable } from '../base/files.ts';
+import { isRecording, isSnapshot, kindOfText } from '../base/file-kind.ts';
+import { readTextFile, unreadable } from '../base/files.ts';
 import { joinWords } from '../base/shell-words.ts';
-import { firstLineOf, HEAD_BYTES } from '../trace/recording/head.ts';
-import { isHeader } from '../trace/recording/header.ts';
+import { msg } from '../base/text.ts';
+import { kindOfFile, wrongFile } from '../base/wrong-file.ts';
 import { shownUrl } from '../transport/network/addresses.ts';
 import type { Context } from './context.ts';
 import { isUrl, resolveServer, resolveWords, type Server } from './resolve-server.ts';
@@ -39,7 +39,7 @@ export function serverTarget(server: Server, name?: string): Target {
   };
 }
 
-/** Files are told apart by what is in them. One that is neither ours nor a program is read as a snapshot, which says what is wrong. */
+/** Files are told apart by what is in them. One that is neither known nor a program is read as a snapshot, which says what is wrong. */
 async function fileTarget(context: Context, name: string): Promise<Target | undefined> {
   const isMeantAsFile = /^\S*\.(?:jsonl?|ndjson)$/i.test(name);
   let stats: Stats;
@@ -50,29 +50,33 @@ async function fileTarget(context: Context, name: string): Promise<Target | unde
     return undefined;
   }
   if (stats.isDirectory() && !/[\\/.]/.test(name)) return undefined;
-  try {
-    const path = stats.isFile() || stats.isDirectory() ? name : await copyOfPipe(context, name);
-    const file = await open(path);
-    const { buffer, bytesRead } = await file
-      .read(Buffer.alloc(HEAD_BYTES), 0, HEAD_BYTES, 0)
-      .finally(() => file.close());
-    const { text, json } = firstLineOf(buffer.subarray(0, bytesRead));
-    if (isHeader(json)) return { kind: 'recording', name, path };
-    const isProgram =
-      stats.isFile() &&
-      !isMeantAsFile &&
-      !text.startsWith('{') &&
-      ((stats.mode & 0o111) !== 0 || /\.(?:[cm]?[jt]s|py|exe|cmd|bat)$/i.test(name));
-    return isProgram ? undefined : { kind: 'snapshot', name, path };
-  } catch (error) {
-    throw unreadable(name, error);
-  }
+  const path = stats.isFile() || stats.isDirectory() ? name : await copyOfPipe(context, name);
+  const kind = kindOfFile(path);
+  const isRunnable = (stats.mode & 0o111) !== 0 || /\.(?:[cm]?[jt]s|py|exe|cmd|bat)$/i.test(name);
+  const isProgram =
+    stats.isFile() && !isMeantAsFile && isRunnable && ['unknown', 'empty', 'archive'].includes(kind);
+  return isProgram ? undefined : savedTarget(name, path);
+}
+
+/** A file that is known to be meant as a recording or a snapshot. */
+export function savedTarget(name: string, path = name): Target {
+  const byHead = kindOfFile(path);
+  if (isRecording(byHead)) return { kind: 'recording', name, path };
+  // With its keys in another order, a snapshot may say what it is only at its end.
+  const kind = byHead === 'listing' ? kindOfText(readTextFile(path)) : byHead;
+  if (isSnapshot(kind) || kind === 'unknown' || kind === 'empty') return { kind: 'snapshot', name, path };
+  throw wrongFile(name, kind, {
+    wanted: msg`A recording, a snapshot or a server is needed here.`,
+    hint: msg`Make a file with mcptap record or mcptap snapshot, or give the server itself.`,
+  });
 }
 
 /** As in `diff <(git show main:mcptap.contract.json) …`, which can be read only once. */
 async function copyOfPipe(context: Context, path: string): Promise<string> {
   const folder = mkdtempSync(join(tmpdir(), 'mcptap-'));
   context.afterwards(() => rmSync(folder, { recursive: true, force: true }));
-  await pipeline(createReadStream(path), createWriteStream(join(folder, 'input')));
+  await pipeline(createReadStream(path), createWriteStream(join(folder, 'input'))).catch((error: unknown) => {
+    throw unreadable(path, error);
+  });
   return join(folder, 'input');
 }

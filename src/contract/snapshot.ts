@@ -1,4 +1,5 @@
 import { errorMessage, Failure } from '../base/failure.ts';
+import { type FileKind, isSnapshot, kindOfText } from '../base/file-kind.ts';
 import {
   asNumber,
   asObject,
@@ -13,8 +14,10 @@ import {
 import { parseJson } from '../base/json-parse.ts';
 import { canonicalJson, writeJson } from '../base/json-write.ts';
 import { msg, shorten } from '../base/text.ts';
+import { wrongFile } from '../base/wrong-file.ts';
 import type { Contract, Listing } from './contract.ts';
 import { entryKey, LIST_NAMES, type ListName } from './listings.ts';
+import { mcpCassetteSnapshot, mcpgazeBaseline } from './peer-snapshots.ts';
 
 export const SNAPSHOT_FORMAT = 'mcptap-contract';
 const SNAPSHOT_VERSION = 1;
@@ -67,7 +70,28 @@ function sortedEntries(list: ListName, listing: Listing | undefined): JsonObject
 }
 
 export function parseSnapshot(text: string, path: string): Contract {
+  // A conflict's markers would hide the members after them.
+  const kind = /^<{7} /m.test(text) ? 'unknown' : kindOfText(text);
+  // What is not known may be a damaged snapshot, and then its syntax error says more.
+  if (!isSnapshot(kind) && !(kind === 'unknown' && /^\s*(?:\{|<{7} )/.test(text)))
+    throw notASnapshot(path, kind);
   const file = parseFile(text, path);
+  if (kind === 'snapshot') return ownSnapshot(file, path);
+  if (kind === 'unknown') throw notASnapshot(path, kind);
+  const contract = kind === 'mcpgaze-baseline' ? mcpgazeBaseline(file) : mcpCassetteSnapshot(file, path);
+  if (!contract) throw damaged(path, 'tools');
+  return contract;
+}
+
+function notASnapshot(path: string, kind: FileKind): Failure {
+  return wrongFile(path, kind, {
+    wanted: msg`A snapshot is needed here.`,
+    unknown: msg`${path} is not an mcptap snapshot, nor one of mcpgaze or mcp-cassette.`,
+    hint: msg`Write a snapshot with "mcptap snapshot".`,
+  });
+}
+
+function ownSnapshot(file: Json, path: string): Contract {
   checkHeader(file, path);
   for (const [key, isRight] of Object.entries(MEMBER_CHECKS)) {
     const value = at(file, key);
@@ -108,11 +132,6 @@ function parseFile(text: string, path: string): Json {
 }
 
 function checkHeader(file: Json, path: string): void {
-  if (at(file, 'format') !== SNAPSHOT_FORMAT) {
-    throw new Failure('input', msg`${path} is not an mcptap snapshot.`, {
-      hint: msg`Write one with "mcptap snapshot".`,
-    });
-  }
   const version = asNumber(at(file, 'version')) ?? 0;
   if (version > SNAPSHOT_VERSION) {
     throw new Failure(

@@ -12,30 +12,30 @@ export function isHeader(line: Json | undefined): boolean {
   return at(line, 'format') === FORMAT;
 }
 
-/** Throws unless `firstLine` begins a recording that this release can read. */
-export function checkHeader(firstLine: Json | undefined, path: string): void {
-  if (!isHeader(firstLine)) {
-    throw new Failure(
-      'input',
-      msg`${path} is not an mcptap recording: its first line is not a recording header.`,
-      {
-        hint: msg`Make one with: mcptap record -o FILE -- COMMAND`,
-      },
-    );
-  }
-  const version = asNumber(at(firstLine, 'version'));
+/** Throws unless this release can read the version that a header gives. */
+export function checkVersion(path: string, given: Json | undefined, newest = FORMAT_VERSION): void {
+  const version = asNumber(given);
   if (version === undefined || version < 1) {
     throw new Failure('input', msg`The header of ${path} has no valid format version.`, {
       hint: msg`Restore its first line, or record again.`,
     });
   }
-  if (version > FORMAT_VERSION) {
+  if (version > newest) {
     throw new Failure(
       'input',
-      msg`${path} has format version ${version}, which is newer than this mcptap reads (${FORMAT_VERSION}).`,
-      {
-        hint: msg`Upgrade mcptap.`,
-      },
+      msg`${path} has format version ${version}, which is newer than this mcptap reads (${newest}).`,
+      { hint: msg`Upgrade mcptap.` },
     );
   }
+}
+
+/** As after an editor's "format document", or `jq .`. */
+export function reformatted(path: string): Failure {
+  return new Failure(
+    'input',
+    msg`${path} is a recording whose first line is cut short or spread over several lines.`,
+    {
+      hint: msg`Each event needs a line of its own. If the file was reformatted, undo that with: jq -c . FILE`,
+    },
+  );
 }

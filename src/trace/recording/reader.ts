@@ -1,114 +1,62 @@
-import { isUtf8 } from 'node:buffer';
-import { type FileHandle, open } from 'node:fs/promises';
-import { setTimeout as sleep } from 'node:timers/promises';
-import { detectEncoding } from '../../base/encoding.ts';
-import { Failure } from '../../base/failure.ts';
-import { unreadable } from '../../base/files.ts';
-import { tryParseJson } from '../../base/json-parse.ts';
+import { type FileKind, HEAD_BYTES, isRecording, kindOfBytes } from '../../base/file-kind.ts';
 import { msg } from '../../base/text.ts';
-import { MAX_FRAME_BYTES } from '../../protocol/frame.ts';
-import { LineFramer } from '../../protocol/line-framer.ts';
-import type { TraceEvent } from '../event.ts';
-import { decodeEvent } from './decode-event.ts';
-import { HEAD_BYTES } from './head.ts';
-import { checkHeader, isHeader } from './header.ts';
+import { wrongFile } from '../../base/wrong-file.ts';
+import { type Decoder, documentDecoder, lineDecoder, ownLines, type RecordingVisitor } from './decoders.ts';
+import { type ReadOptions, utf8Chunks } from './file-chunks.ts';
 
-const CHUNK_BYTES = 2 ** 18;
-const FOLLOW_INTERVAL_MS = 100;
-/** Escaping makes a line longer than its frame. */
-const MAX_LINE_BYTES = 3 * MAX_FRAME_BYTES;
+export type { BadLine, RecordingVisitor } from './decoders.ts';
+export type { ReadOptions } from './file-chunks.ts';
 
-export interface BadLine {
-  readonly line: number;
-  readonly text: string;
-  /** It is the last line and has no end, as when a recorder is killed while writing. */
-  readonly isTorn: boolean;
-}
-
-export interface RecordingVisitor {
-  event(event: TraceEvent, line: number): void;
-  badLine(bad: BadLine): void;
-  /** Awaited after each chunk, so that a slow consumer holds the reading back. */
-  pause?: (() => Promise<void> | void) | undefined;
-}
-
-export interface ReadOptions {
-  /** Stops the reading. */
-  readonly signal?: AbortSignal | undefined;
-  /** Waits for more at the end of the file. */
-  readonly follow?: boolean | undefined;
-}
-
-/** Streams a recording through `visitor`, in memory that depends only on its longest line. */
+/**
+ * Streams a recording, ours or another tool's, through `visitor`.
+ * Memory depends only on the longest line, unless the format is a single JSON document.
+ */
 export async function readRecording(
   path: string,
   visitor: RecordingVisitor,
   options: ReadOptions = {},
 ): Promise<void> {
-  let line = 0;
-  let hasHeader = false;
-  const framer = new LineFramer(
-    {
-      line(bytes, ending) {
-        line++;
-        const text = bytes.toString().trim();
-        if (text === '') return;
-        if (!hasHeader) checkHeader(tryParseJson(text), path);
-        hasHeader = true;
-        const event = text.includes('\ufffd') && !isUtf8(bytes) ? undefined : decodeEvent(text);
-        if (event) return visitor.event(event, line);
-        // Launches that start together, and files joined with cat, repeat the header.
-        const json = tryParseJson(text);
-        if (isHeader(json)) checkHeader(json, path);
-        else visitor.badLine({ line, text, isTorn: ending === 'none' });
-      },
-      oversized: () => visitor.badLine({ line: ++line, text: '', isTorn: false }),
-    },
-    MAX_LINE_BYTES,
-  );
+  let head: Buffer = Buffer.alloc(0);
+  let decoder: Decoder | undefined;
+  const begin = async (): Promise<Decoder> => {
+    const chosen = await decoderFor(kindOfBytes(head), path, visitor);
+    chosen.push(head);
+    return chosen;
+  };
   for await (const chunk of utf8Chunks(path, options)) {
-    framer.push(chunk);
-    if (!hasHeader && framer.pendingBytes > HEAD_BYTES) checkHeader(undefined, path);
+    if (!decoder) {
+      if (chunk) head = Buffer.concat([head, chunk]);
+      if (showsKind(head, chunk === undefined)) decoder = await begin();
+    } else if (chunk) decoder.push(chunk);
+    else decoder.rest();
     await visitor.pause?.();
   }
   if (options.signal?.aborted) return;
-  framer.end();
-  if (!hasHeader) {
-    throw new Failure('input', msg`${path} is empty.`, {
+  (decoder ?? (await begin())).end();
+}
+
+/** Whether waiting for more of a pipe or a followed file would tell nothing new. */
+function showsKind(head: Buffer, isResting: boolean): boolean {
+  if (head.length >= HEAD_BYTES) return true;
+  const kind = kindOfBytes(head);
+  return isRecording(kind) || (isResting && kind !== 'empty' && head.at(-1) === 0x0a);
+}
+
+async function decoderFor(kind: FileKind, path: string, visitor: RecordingVisitor): Promise<Decoder> {
+  const emit: RecordingVisitor['event'] = (event, line) => visitor.event(event, line);
+  if (kind === 'recording') return lineDecoder(path, ownLines(path, emit), visitor);
+  if (!isRecording(kind)) {
+    throw wrongFile(path, kind, {
+      wanted: msg`A recording is needed here.`,
+      unknown: msg`${path} is not an mcptap recording, nor one of mcpdump, mcpgaze or mcp-cassette.`,
       hint: msg`Make a recording with: mcptap record -o FILE -- COMMAND`,
     });
   }
-}
-
-async function* utf8Chunks(path: string, { signal, follow }: ReadOptions): AsyncGenerator<Buffer> {
-  let file: FileHandle | undefined;
-  try {
-    file = await open(path);
-    let transcode: ((chunk: Buffer) => Buffer) | undefined;
-    for (let total = 0; !signal?.aborted; ) {
-      const { buffer, bytesRead } = await file.read(Buffer.allocUnsafe(CHUNK_BYTES), 0, CHUNK_BYTES, null);
-      total += bytesRead;
-      if (bytesRead > 0) {
-        transcode ??= transcoderFor(buffer.subarray(0, bytesRead));
-        yield transcode(buffer.subarray(0, bytesRead));
-      } else if (!follow) return;
-      else if ((await file.stat()).size >= total) await sleep(FOLLOW_INTERVAL_MS);
-      else
-        throw new Failure('input', msg`${path} was started afresh while it was being followed.`, {
-          hint: msg`Run the command again.`,
-        });
-    }
-  } catch (error) {
-    throw unreadable(path, error);
-  } finally {
-    await file?.close();
-  }
-}
-
-/** A UTF-8 byte order mark needs no care here: trimming the line removes it. */
-function transcoderFor(head: Buffer): (chunk: Buffer) => Buffer {
-  const { encoding } = detectEncoding(head);
-  if (encoding === 'utf-8') return (chunk) => chunk;
-  const decoder = new TextDecoder(encoding);
-  return (chunk) => Buffer.from(decoder.decode(chunk, { stream: true }));
+  const { IMPORTERS, importMcpgazeCassette } = await import('../importers/importers.ts');
+  if (kind !== 'mcpgaze-cassette') return lineDecoder(path, IMPORTERS[kind](path, emit), visitor);
+  return documentDecoder(path, (document) =>
+    importMcpgazeCassette(path, document, emit, (text, line) =>
+      visitor.badLine({ line, text, isTorn: false }),
+    ),
+  );
 }

@@ -11,13 +11,15 @@ import {
 import { dirname } from 'node:path';
 import { detectEncoding, type Encoding, encodeText } from '../../base/encoding.ts';
 import { Failure } from '../../base/failure.ts';
+import { describeFile, type FileKind, HEAD_BYTES, isRecording, kindOfText } from '../../base/file-kind.ts';
 import { unwritable } from '../../base/files.ts';
+import { at } from '../../base/json.ts';
+import { tryParseJson } from '../../base/json-parse.ts';
 import { msg } from '../../base/text.ts';
 import type { TraceEvent } from '../event.ts';
 import type { Sink } from '../sink.ts';
 import { encodeEvent } from './encode-event.ts';
-import { firstLineOf, HEAD_BYTES } from './head.ts';
-import { checkHeader, HEADER_LINE, isHeader } from './header.ts';
+import { checkVersion, HEADER_LINE, isHeader, reformatted } from './header.ts';
 
 const PRIVATE = 0o600;
 
@@ -93,19 +95,14 @@ export class Recorder implements Sink {
   /** Returns whether the file holds a recording, rather than only blank lines. */
   #continueAt(size: number): boolean {
     const head = this.#read(0, Math.min(size, HEAD_BYTES));
-    const { text, json } = firstLineOf(head);
     this.#encoding = detectEncoding(head).encoding;
-    if (text === '' && size <= HEAD_BYTES) return false;
-    if (!isHeader(json)) {
-      throw new Failure(
-        'input',
-        msg`${this.path} exists and is not an mcptap recording, so it was left alone.`,
-        {
-          hint: msg`Choose another file, or add --fresh to replace it.`,
-        },
-      );
-    }
-    checkHeader(json, this.path);
+    const text = new TextDecoder(this.#encoding).decode(head).trimStart();
+    const kind = kindOfText(text);
+    if (kind === 'empty' && size <= HEAD_BYTES) return false;
+    if (kind !== 'recording') throw leftAlone(this.path, kind);
+    const header = tryParseJson(text.split('\n', 1)[0] ?? '');
+    if (!isHeader(header)) throw reformatted(this.path);
+    checkVersion(this.path, at(header, 'version'));
     const newline = encodeText('\n', this.#encoding);
     this.#preamble = this.#read(size - newline.length, newline.length).equals(newline) ? '' : '\n';
     return true;
@@ -115,4 +112,19 @@ export class Recorder implements Sink {
     const bytes = Buffer.alloc(length);
     return bytes.subarray(0, readSync(this.#file, bytes, 0, length, position));
   }
+}
+
+function leftAlone(path: string, kind: FileKind): Failure {
+  const description = describeFile(path, kind);
+  return new Failure(
+    'input',
+    description
+      ? msg`${description} mcptap appends only to its own recordings, so it was left alone.`
+      : msg`${path} exists and is not an mcptap recording, so it was left alone.`,
+    {
+      hint: isRecording(kind)
+        ? msg`Choose another file, add --fresh to replace it, or convert it first: mcptap redact FILE -o FILE`
+        : msg`Choose another file, or add --fresh to replace it.`,
+    },
+  );
 }

@@ -1,0 +1,113 @@
+import { detectEncoding } from './encoding.ts';
+import { asString, isArray, isObject, type Json, type JsonObject } from './json.ts';
+import { tryParseJson } from './json-parse.ts';
+import { JsonScanner } from './json-scanner.ts';
+import { msg, type Text } from './text.ts';
+
+/** Enough of a file to tell what it is. */
+export const HEAD_BYTES = 65_536;
+
+const RECORDINGS = [
+  'recording',
+  'mcpdump-session',
+  'mcpgaze-log',
+  'mcpgaze-cassette',
+  'mcp-cassette',
+] as const;
+const SNAPSHOTS = ['snapshot', 'mcpgaze-baseline', 'mcp-cassette-snapshot'] as const;
+
+/** The files that are known by their top-level members, in whatever order. The first that fits wins. */
+const SIGNS = [
+  ['recording', ({ format }) => format === 'mcptap-recording'],
+  ['snapshot', ({ format }) => format === 'mcptap-contract'],
+  ['health-status', ({ format }) => format === 'mcptap-health'],
+  ['mcpdump-session', ({ format }) => format === 'mcpdump-session'],
+  ['mcp-cassette', ({ cassetteVersion }) => cassetteVersion !== undefined],
+  ['mcp-cassette-snapshot', ({ mcpCassetteContract }) => mcpCassetteContract !== undefined],
+  ['mcpgaze-cassette', ({ interactions }) => isArray(interactions)],
+  [
+    'mcpgaze-baseline',
+    (top) => top.mcpgazeVersion !== undefined && (top.capturedAt ?? top.tools) !== undefined,
+  ],
+  [
+    'mcpgaze-log',
+    ({ t, type }) => typeof t === 'string' && /^(?:message|server_stderr|note)$/.test(asString(type) ?? ''),
+  ],
+  ['headless-recording', ({ t, conn, kind }) => t !== undefined && conn !== undefined && kind !== undefined],
+  ['messages', ({ jsonrpc }) => jsonrpc !== undefined],
+  ['client-config', ({ mcpServers }) => isObject(mcpServers)],
+  [
+    'config',
+    ({ servers, rules, redact, suppress }) => [servers, rules, redact].some(isObject) || isArray(suppress),
+  ],
+  ['report', ({ findings, runs }) => isArray(findings) || isArray(runs)],
+  ['listing', ({ tools }) => isArray(tools)],
+] as const satisfies readonly (readonly [string, (top: JsonObject) => boolean])[];
+
+export type RecordingKind = (typeof RECORDINGS)[number];
+export type FileKind = (typeof SIGNS)[number][0] | 'lfs-pointer' | 'archive' | 'empty' | 'unknown';
+
+export function isRecording(kind: FileKind): kind is RecordingKind {
+  return RECORDINGS.some((each) => each === kind);
+}
+
+export function isSnapshot(kind: FileKind): boolean {
+  return SNAPSHOTS.some((each) => each === kind);
+}
+
+/** What a file is, by its first bytes. */
+export function kindOfBytes(head: Uint8Array): FileKind {
+  const [first, second, third] = head;
+  if ((first === 0x1f && second === 0x8b) || (first === 0x50 && second === 0x4b && third === 3))
+    return 'archive';
+  return kindOfText(new TextDecoder(detectEncoding(head).encoding).decode(head));
+}
+
+/** What a file is, by its text or the start of it. */
+export function kindOfText(text: string): FileKind {
+  const start = text.trimStart();
+  if (start === '') return 'empty';
+  if (start.startsWith('version https://git-lfs.')) return 'lfs-pointer';
+  const top = topMembers(start);
+  return SIGNS.find(([, fits]) => fits(top))?.[0] ?? 'unknown';
+}
+
+/** The members of the first object, as far as the text goes. Objects and arrays are left empty. */
+function topMembers(text: string): JsonObject {
+  const scanner = new JsonScanner(text);
+  const entries: [string, Json | undefined][] = [];
+  if (scanner.next() !== '{') return {};
+  while (scanner.next() === 'key') {
+    const key = asString(tryParseJson(scanner.source)) ?? '';
+    const token = scanner.next();
+    entries.push([key, token === '{' ? {} : token === '[' ? [] : tryParseJson(scanner.source)]);
+    scanner.skipValue(token);
+  }
+  return Object.fromEntries(entries);
+}
+
+/** A sentence that says what a file is, unless nothing is known of it. */
+export function describeFile(path: string, kind: FileKind): Text | undefined {
+  const sentences: Record<FileKind, Text | undefined> = {
+    recording: msg`${path} is an mcptap recording.`,
+    snapshot: msg`${path} is an mcptap snapshot.`,
+    'health-status': msg`${path} is a status file of mcptap health.`,
+    'mcpdump-session': msg`${path} is an mcpdump session.`,
+    'mcp-cassette': msg`${path} is an mcp-cassette cassette.`,
+    'mcp-cassette-snapshot': msg`${path} is an mcp-cassette snapshot.`,
+    'mcpgaze-cassette': msg`${path} is an mcpgaze cassette.`,
+    'mcpgaze-baseline': msg`${path} is an mcpgaze baseline snapshot.`,
+    'mcpgaze-log': msg`${path} is an mcpgaze session log.`,
+    'headless-recording': msg`${path} is a part of an mcptap recording, without its header line.`,
+    messages: msg`${path} holds bare JSON-RPC messages.`,
+    report: msg`${path} is a report of findings.`,
+    listing: msg`${path} is a list of tools, as "mcptap ls --json" prints.`,
+    'client-config': msg`${path} is an MCP client's config.`,
+    config: msg`${path} is a config file, such as mcptap.json.`,
+    'lfs-pointer': msg`${path} is a Git LFS pointer, whose content "git lfs pull" fetches.`,
+    archive: msg`${path} is compressed, and must be unpacked first.`,
+    empty: msg`${path} is empty.`,
+    unknown: undefined,
+  };
+  return sentences[kind];
+}

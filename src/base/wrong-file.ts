@@ -1,0 +1,44 @@
+import { closeSync, openSync, readSync, statSync } from 'node:fs';
+import { Failure } from './failure.ts';
+import {
+  describeFile,
+  type FileKind,
+  HEAD_BYTES,
+  isRecording,
+  isSnapshot,
+  kindOfBytes,
+} from './file-kind.ts';
+import { msg, type Text } from './text.ts';
+
+/** What the regular file at `path` is. Anything else is empty: reading a pipe would use it up. */
+export function kindOfFile(path: string): FileKind {
+  try {
+    if (!statSync(path).isFile()) return 'empty';
+    const [file, head] = [openSync(path, 'r'), Buffer.alloc(HEAD_BYTES)];
+    try {
+      return kindOfBytes(head.subarray(0, readSync(file, head)));
+    } finally {
+      closeSync(file);
+    }
+  } catch {
+    // Whoever goes on to read or write it will say why that fails.
+    return 'empty';
+  }
+}
+
+/** Names what a file is and what was wanted. `unknown` is said of a file that is nothing that we know. */
+export function wrongFile(
+  path: string,
+  kind: FileKind,
+  { wanted, unknown = wanted, hint }: { wanted: Text; unknown?: Text; hint: Text },
+): Failure {
+  const description = describeFile(path, kind);
+  const use = isRecording(kind)
+    ? msg`Read it with mcptap show.`
+    : isSnapshot(kind)
+      ? msg`It holds no traffic, and works with mcptap diff and mcptap lint.`
+      : undefined;
+  return new Failure('input', description ? msg`${description} ${wanted}` : unknown, {
+    hint: use ? msg`${use} ${hint}` : hint,
+  });
+}

@@ -1,0 +1,67 @@
+import { type FileHandle, open } from 'node:fs/promises';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { detectEncoding } from '../../base/encoding.ts';
+import { Failure } from '../../base/failure.ts';
+import { unreadable } from '../../base/files.ts';
+import { msg } from '../../base/text.ts';
+
+const CHUNK_BYTES = 2 ** 18;
+const FOLLOW_INTERVAL_MS = 100;
+/** A pipe may give less at first, which would not show the encoding. */
+const MARK_BYTES = 2;
+
+export interface ReadOptions {
+  /** Stops the reading. */
+  readonly signal?: AbortSignal | undefined;
+  /** Waits for more at the end of the file. */
+  readonly follow?: boolean | undefined;
+}
+
+/** A file as UTF-8. A chunk that is `undefined` says that a followed file has no more for now. */
+export async function* utf8Chunks(
+  path: string,
+  { signal, follow }: ReadOptions,
+): AsyncGenerator<Buffer | undefined> {
+  let file: FileHandle | undefined;
+  try {
+    file = await open(path);
+    let transcode: ((chunk: Buffer) => Buffer) | undefined;
+    let head = Buffer.alloc(0);
+    for (let total = 0; !signal?.aborted; ) {
+      const { buffer, bytesRead } = await file.read(Buffer.allocUnsafe(CHUNK_BYTES), 0, CHUNK_BYTES, null);
+      const chunk = buffer.subarray(0, bytesRead);
+      total += bytesRead;
+      if (bytesRead === 0) {
+        if (!follow) break;
+        if ((await file.stat()).size < total) throw startedAfresh(path);
+        yield undefined;
+        await sleep(FOLLOW_INTERVAL_MS);
+      } else if (transcode) yield transcode(chunk);
+      else {
+        head = Buffer.concat([head, chunk]);
+        if (head.length < MARK_BYTES) continue;
+        transcode = transcoderFor(head);
+        yield transcode(head);
+      }
+    }
+    if (!transcode) yield head;
+  } catch (error) {
+    throw unreadable(path, error);
+  } finally {
+    await file?.close();
+  }
+}
+
+function startedAfresh(path: string): Failure {
+  return new Failure('input', msg`${path} was started afresh while it was being followed.`, {
+    hint: msg`Run the command again.`,
+  });
+}
+
+/** A UTF-8 byte order mark needs no care here: trimming the line removes it. */
+function transcoderFor(head: Buffer): (chunk: Buffer) => Buffer {
+  const { encoding } = detectEncoding(head);
+  if (encoding === 'utf-8') return (chunk) => chunk;
+  const decoder = new TextDecoder(encoding);
+  return (chunk) => Buffer.from(decoder.decode(chunk, { stream: true }));
+}
