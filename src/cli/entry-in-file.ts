@@ -1,0 +1,37 @@
+import { basename, resolve } from 'node:path';
+import { readTextFile } from '../base/files.ts';
+import { msg } from '../base/text.ts';
+import { kindOfFile, wrongFile } from '../base/wrong-file.ts';
+import type { ClientSpec } from '../configs/clients/client-spec.ts';
+import { CLIENTS, MCPTAP } from '../configs/clients/clients.ts';
+import type { Entry } from '../configs/entries/entry.ts';
+import { findNamed } from '../configs/entries/names.ts';
+import { entriesInFile } from '../configs/scan.ts';
+import type { Context } from './context.ts';
+
+/** The entry of that name in a config file that the user named. Without `client`, the file's name suggests one. */
+export async function entryInFile(
+  { host: { cwd } }: Context,
+  name: string,
+  file: string,
+  client: ClientSpec | undefined,
+): Promise<Entry> {
+  const kind = kindOfFile(file);
+  if (!['client-config', 'config', 'unknown', 'empty'].includes(kind)) {
+    throw wrongFile(file, kind, {
+      wanted: msg`A client's config is needed here.`,
+      hint: msg`mcptap discover lists those of this machine.`,
+    });
+  }
+  // The scan takes a missing file for a client that is not installed.
+  readTextFile(file);
+  const namesakes = CLIENTS.filter(({ places }) =>
+    places.some(({ path }) => basename(path) === basename(file)),
+  );
+  const clients = client
+    ? [client]
+    : basename(file) === 'mcptap.json'
+      ? [MCPTAP]
+      : [...namesakes, ...CLIENTS];
+  return findNamed(name, await entriesInFile(resolve(cwd, file), clients, cwd));
+}
