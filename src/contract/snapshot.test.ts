@@ -35,7 +35,9 @@ test('the order of listing does not change a byte, even among entries of one nam
 const header = '"format":"mcptap-contract","version"';
 test.each([
   [`{${header}:1,"tools":[`, /c.json is not valid JSON/],
-  ['{"tools":[]}', /not an mcptap snapshot/],
+  ['{"tools":[]}', /is a list of tools/],
+  ['{"name":"x"}', /not an mcptap snapshot/],
+  [`// Mine\n{${header}:1}`, /c.json is not valid JSON/],
   ['null', /not an mcptap snapshot/],
   [`{${header}:2}`, /version 2 snapshot/],
   [`{${header}:"1"}`, /damaged: its "version"/],

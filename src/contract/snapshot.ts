@@ -73,7 +73,7 @@ export function parseSnapshot(text: string, path: string): Contract {
   // A conflict's markers would hide the members after them.
   const kind = /^<{7} /m.test(text) ? 'unknown' : kindOfText(text);
   // What is not known may be a damaged snapshot, and then its syntax error says more.
-  if (!isSnapshot(kind) && !(kind === 'unknown' && /^\s*(?:\{|<{7} )/.test(text)))
+  if (!isSnapshot(kind) && !(kind === 'unknown' && /^\s*(?:\{|<{7} )|"mcptap-contract"/.test(text)))
     throw notASnapshot(path, kind);
   const file = parseFile(text, path);
   if (kind === 'snapshot') return ownSnapshot(file, path);
@@ -121,7 +121,8 @@ function ownSnapshot(file: Json, path: string): Contract {
 
 function parseFile(text: string, path: string): Json {
   try {
-    return parseJson(text.replace(/^\ufeff/, ''));
+    // Sorted as when it was written, so that findings keep their order whatever an editor did to the keys.
+    return parseJson(writeJson(parseJson(text.replace(/^\ufeff/, '')), { sortKeys: true }));
   } catch (error) {
     throw new Failure('input', msg`${path} is not valid JSON: ${shorten(errorMessage(error), 120)}.`, {
       hint: /^<{7} /m.test(text)

@@ -14,7 +14,7 @@ import type { EventBody, HeaderMap, HttpPhase, Side, TraceEvent } from '../event
 
 /** The usual line, as mcptap writes it. Any other spelling takes the general path. */
 const PLAIN_FRAME =
-  /^\{"t":(\d+(?:\.\d+)?),"conn":"(\w+)","kind":"frame","from":"(client|server)"(?:,"exchange":(\d+))?,"json":(?=[{[])/;
+  /^\{"t":(\d{1,15}(?:\.\d+)?),"conn":"(\w+)","kind":"frame","from":"(client|server)"(?:,"exchange":(\d{1,15}))?,"json":(?=[{[])/;
 
 /** The event on a line, or nothing if the line is not one. */
 export function decodeEvent(line: string): TraceEvent | undefined {
@@ -40,13 +40,13 @@ function decodePlainFrame(line: string): TraceEvent | undefined {
 function decodeAnyEvent(line: string): TraceEvent | undefined {
   const fields = tryParseJson(line);
   if (!isObject(fields)) return undefined;
-  const [t, conn, body] = [asNumber(fields.t), asString(fields.conn), decodeBody(fields, line)];
+  const [t, conn, body] = [asFinite(fields.t), asString(fields.conn), decodeBody(fields, line)];
   return t === undefined || conn === undefined || !body ? undefined : { t, conn, ...body };
 }
 
 function decodeBody(fields: JsonObject, line: string): EventBody | undefined {
   const { kind } = fields;
-  const exchange = asNumber(fields.exchange);
+  const exchange = asFinite(fields.exchange);
   switch (kind) {
     case 'open': {
       const transport = fields.transport === 'http' ? 'http' : 'stdio';
@@ -67,7 +67,7 @@ function decodeBody(fields: JsonObject, line: string): EventBody | undefined {
     case 'close':
       return {
         kind,
-        code: asNumber(fields.code),
+        code: asFinite(fields.code),
         signal: asString(fields.signal),
         by: asSide(fields.by),
         hadToBeStopped: fields.hadToBeStopped === true || undefined,
@@ -78,8 +78,8 @@ function decodeBody(fields: JsonObject, line: string): EventBody | undefined {
         kind,
         reason: asString(fields.reason) ?? '',
         from: asSide(fields.from),
-        bytes: asNumber(fields.bytes),
-        events: asNumber(fields.events),
+        bytes: asFinite(fields.bytes),
+        events: asFinite(fields.events),
       };
     default:
       return undefined;
@@ -105,7 +105,7 @@ function decodeHttp(fields: JsonObject): HttpPhase | undefined {
         proxy: text('proxy'),
       };
     case 'response':
-      return { phase, status: asNumber(fields.status) ?? 0, headers: asHeaders(fields.headers) };
+      return { phase, status: asFinite(fields.status) ?? 0, headers: asHeaders(fields.headers) };
     case 'body':
       return { phase, from: asSide(fields.from) ?? 'server', text: text('text') ?? '' };
     case 'sse':
@@ -113,7 +113,7 @@ function decodeHttp(fields: JsonObject): HttpPhase | undefined {
         phase,
         event: text('event'),
         id: text('id'),
-        retry: asNumber(fields.retry),
+        retry: asFinite(fields.retry),
         data: text('data'),
       };
     case 'end':
@@ -121,6 +121,12 @@ function decodeHttp(fields: JsonObject): HttpPhase | undefined {
     default:
       return undefined;
   }
+}
+
+/** 1e400 is valid JSON, but what it reads as cannot be written again. */
+function asFinite(value: Json | undefined): number | undefined {
+  const number = asNumber(value);
+  return Number.isFinite(number) ? number : undefined;
 }
 
 function asSide(value: Json | undefined): Side | undefined {

@@ -5,6 +5,7 @@ import { Failure } from '../../base/failure.ts';
 import { unreadable } from '../../base/files.ts';
 import { msg } from '../../base/text.ts';
 
+const LF = 0x0a;
 const CHUNK_BYTES = 2 ** 18;
 const FOLLOW_INTERVAL_MS = 100;
 /** A pipe may give less at first, which would not show the encoding. */
@@ -61,7 +62,11 @@ function startedAfresh(path: string): Failure {
 /** A UTF-8 byte order mark needs no care here: trimming the line removes it. */
 function transcoderFor(head: Buffer): (chunk: Buffer) => Buffer {
   const { encoding } = detectEncoding(head);
-  if (encoding === 'utf-8') return (chunk) => chunk;
+  const start = head.includes(LF) ? '' : new TextDecoder(encoding).decode(head);
+  const endsLinesWithCr = /\}\r+\{/.test(start);
   const decoder = new TextDecoder(encoding);
-  return (chunk) => Buffer.from(decoder.decode(chunk, { stream: true }));
+  return (chunk) => {
+    const bytes = encoding === 'utf-8' ? chunk : Buffer.from(decoder.decode(chunk, { stream: true }));
+    return endsLinesWithCr ? Buffer.from(bytes.toString('latin1').replaceAll('\r', '\n'), 'latin1') : bytes;
+  };
 }

@@ -48,7 +48,7 @@ async function decoderFor(kind: FileKind, path: string, visitor: RecordingVisito
   if (!isRecording(kind)) {
     throw wrongFile(path, kind, {
       wanted: msg`A recording is needed here.`,
-      unknown: msg`${path} is not an mcptap recording, nor one of mcpdump, mcpgaze or mcp-cassette.`,
+      unknown: msg`${path} is not an mcptap recording, nor one of mcpdump, mcpgaze or mcp-cassette: it does not start as they do.`,
       hint: msg`Make a recording with: mcptap record -o FILE -- COMMAND`,
     });
   }
