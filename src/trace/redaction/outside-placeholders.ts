@@ -1,0 +1,34 @@
+import { type Find, findAt } from './find.ts';
+import { placeholdersIn } from './placeholder.ts';
+
+/** Escapes are matched so that no run starts inside one. */
+const ESCAPE_OR_RUN = /\\u[\da-f]{4}|\\.|([\w+/=.~-]{6}[\w+/=.~-]*)/gi;
+
+const byPlace = (a: Find, b: Find): number => a.start - b.start || b.end - a.end;
+
+/**
+ * Sorted, widest first. Leaving placeholders alone makes redacting twice the same as once,
+ * but one inside a secret must not shelter the rest of it: there, runs of letters and digits are masked.
+ */
+export function outsidePlaceholders(finds: Find[], text: string): Find[] {
+  const placeholders = finds.length > 0 ? placeholdersIn(text) : [];
+  const kept: Find[] = [];
+  let next = 0;
+  let splitUpTo = 0;
+  for (const find of finds.sort(byPlace)) {
+    const { start, end, rule } = find;
+    while ((placeholders[next]?.end ?? Number.POSITIVE_INFINITY) <= start) next++;
+    if (end <= (placeholders[next]?.start ?? end)) {
+      if (end > start) kept.push(find);
+    } else if (start >= splitUpTo && start <= (placeholders[next]?.start ?? 0)) {
+      // One that starts inside a placeholder took its rule for a name. Splitting none twice keeps the work linear.
+      splitUpTo = end;
+      for (let index = next, from = start; from < end; from = placeholders[index++]?.end ?? end) {
+        const piece = text.slice(from, Math.min(end, placeholders[index]?.start ?? end));
+        for (const { 1: run = '', index: offset } of piece.matchAll(ESCAPE_OR_RUN))
+          if (/\d/.test(run) && /[a-z]/i.test(run)) kept.push(findAt(rule, from + offset, run));
+      }
+    }
+  }
+  return kept.sort(byPlace);
+}
