@@ -156,7 +156,7 @@ describe('an mcp-cassette cassette', () => {
     const [path, times] = [join(scratch(), 'large'), []];
     const big = (t) =>
       cassetteFrame(t, 's2c', { method: 'notifications/message', params: { data: 'x'.repeat(2 ** 20) } });
-    writeFileSync(path, jsonl(header, ...Array.from({ length: 24 }, (_, index) => big(index ^ 1))));
+    writeFileSync(path, jsonl(header, ...Array.from({ length: 12 }, (_, index) => big(index ^ 1))));
     let beforeEnd = 0;
     await readRecording(path, {
       event: ({ kind, t }) => kind === 'frame' && times.push(t),
@@ -165,8 +165,8 @@ describe('an mcp-cassette cassette', () => {
         beforeEnd = times.length;
       },
     });
-    expect(times).toEqual(Array.from({ length: 24 }, (_, index) => index));
-    expect(beforeEnd).toBeGreaterThan(7);
+    expect(times).toEqual(Array.from({ length: 12 }, (_, index) => index));
+    expect(beforeEnd).toBeGreaterThan(3);
   });
 });
 

@@ -1,7 +1,7 @@
 import type { EventBody } from '../event.ts';
 
 /** In characters of frames. What comes later than this allows for stays where the file has it. */
-const WINDOW = 16 * 2 ** 20;
+const WINDOW = 8 * 2 ** 20;
 const ENTRY_OVERHEAD = 300;
 
 export interface Timed {
