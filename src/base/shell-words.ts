@@ -5,7 +5,7 @@ const OPERATOR = /[|&;<>]/;
 
 /**
  * Splits a command into words as a shell would, without running one or expanding anything.
- * On Windows a backslash separates folders, so it escapes nothing there.
+ * On Windows a backslash separates folders, so it escapes nothing there, and a quote inside quotes is doubled.
  */
 export function splitWords(line: string, platform: string): string[] {
   const words: string[] = [];
@@ -17,6 +17,9 @@ export function splitWords(line: string, platform: string): string[] {
     const escapes = character === '\\' && platform !== 'win32' && next !== '';
     if (escapes && (quote === undefined || (quote === '"' && '"\\$`\n'.includes(next)))) {
       if (next !== '\n') word = (word ?? '') + next;
+      index++;
+    } else if (platform === 'win32' && quote === '"' && character === '"' && next === '"') {
+      word += next;
       index++;
     } else if (character === quote) quote = undefined;
     else if (quote !== undefined) word += character;
@@ -45,7 +48,9 @@ export function splitWords(line: string, platform: string): string[] {
 /** A line that a shell, and `splitWords`, read back as these words. */
 export function joinWords(words: readonly string[], platform = 'linux'): string {
   if (platform === 'win32')
-    return words.map((word) => (/^[\w@+=:,./\\-]+$/.test(word) ? word : `"${word}"`)).join(' ');
+    return words
+      .map((word) => (/^[\w@+=:,./\\-]+$/.test(word) ? word : `"${word.replaceAll('"', '""')}"`))
+      .join(' ');
   return words
     .map((word) => (/^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`))
     .join(' ');

@@ -1,10 +1,12 @@
 import { buffer } from 'node:stream/consumers';
 import { errorMessage, Failure } from '../base/failure.ts';
+import { isRecording, kindOfText } from '../base/file-kind.ts';
 import { readTextFile, textOf } from '../base/files.ts';
 import { isObject, type Json, type JsonObject } from '../base/json.ts';
-import { parseJson } from '../base/json-parse.ts';
+import { isJsonText, parseJson } from '../base/json-parse.ts';
 import { keepAsTyped } from '../base/json-write.ts';
 import { msg } from '../base/text.ts';
+import { wrongFile } from '../base/wrong-file.ts';
 import type { Context } from './context.ts';
 import { type Flag, nameOf } from './flag.ts';
 
@@ -16,9 +18,18 @@ export async function readJsonFlag(
   const given = context.get(flag);
   if (given === undefined) return undefined;
   if (given === '-') return parseObject(textOf(await buffer(context.host.stdin), 'stdin'), 'stdin');
-  return given.startsWith('@')
-    ? parseObject(readTextFile(given.slice(1)), given.slice(1))
-    : parseObject(given, nameOf(flag));
+  return given.startsWith('@') ? readObjectFile(given.slice(1)) : parseObject(given, nameOf(flag));
+}
+
+/** Any one object may be sent, even a snapshot. Only what is not one is asked what else it is. */
+function readObjectFile(path: string): JsonObject {
+  const text = readTextFile(path);
+  const kind = isJsonText(text) ? 'unknown' : kindOfText(text);
+  if (!isRecording(kind)) return parseObject(text, path);
+  throw wrongFile(path, kind, {
+    wanted: msg`One JSON object is needed here.`,
+    hint: msg`To send its requests again, use mcptap verify.`,
+  });
 }
 
 export function parseObject(text: string, source: string): JsonObject {

@@ -1,6 +1,7 @@
 import { Failure } from '../base/failure.ts';
 import { joinWords } from '../base/shell-words.ts';
 import { msg } from '../base/text.ts';
+import { kindOfFile } from '../base/wrong-file.ts';
 import { listEverything } from '../client/listing.ts';
 import type { Upstream } from '../mock/passthrough.ts';
 import type { Script } from '../mock/script.ts';
@@ -26,8 +27,13 @@ export async function upstreamFor(
   path: string,
 ): Promise<Upstream> {
   const server = named ?? (await recordedOrigin(context, script));
-  const tap = new Tap(observers(context, [recordTo(context, path, false)]));
   const { timers, note } = context;
+  const isForeign = kindOfFile(path) !== 'recording';
+  if (isForeign)
+    note(
+      msg`${path} is not a file in mcptap's format, so it is left as it is and new answers are not kept. Convert it with: mcptap redact FILE -o OUT`,
+    );
+  const tap = new Tap(observers(context, isForeign ? [] : [recordTo(context, path, false)]));
   return {
     dial: await dialServer(context, server, tap),
     timeoutMs: context.get(timeoutFlag) * 1000,

@@ -5,12 +5,14 @@ import { redacting } from '../trace/redaction/event-redactor.ts';
 import { allOf, contained, type Sink } from '../trace/sink.ts';
 import type { Context } from './context.ts';
 import { toggle } from './flag.ts';
+import { noteReplacement } from './replacing.ts';
 import { noRedactFlag } from './view-flags.ts';
 
 export const freshFlag = toggle('--fresh', msg`replace the file instead of appending to it`);
 
 /** Records into a file that the user named. */
 export function recordTo(context: Context, path: string, fresh = context.get(freshFlag)): Sink {
+  if (fresh) noteReplacement(context, path, 'recording');
   const recorder = new Recorder(path, { fresh });
   context.note(
     recorder.isAppending

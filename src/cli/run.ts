@@ -4,9 +4,11 @@ import { msg } from '../base/text.ts';
 import { VERSION } from '../base/version.ts';
 import { isFile } from '../transport/stdio/find-program.ts';
 import { Screen } from '../view/screen.ts';
-import { commandHelp, mainHelp, parseArguments } from './arguments.ts';
+import { type Arguments, commandHelp, mainHelp, parseArguments } from './arguments.ts';
+import type { Command } from './command.ts';
 import { COMMANDS, type CommandEntry } from './command-table.ts';
 import { SUCCESS } from './exit-codes.ts';
+import type { Flag } from './flag.ts';
 import type { Host } from './host.ts';
 
 /** Runs one command line to its exit code. It never rejects. */
@@ -23,10 +25,16 @@ export async function runCli(argv: readonly string[], host: Host): Promise<numbe
       argv.slice(0, argv.includes('--') ? argv.indexOf('--') : undefined).includes('--json'),
     );
     try {
-      const entry = findCommand(name);
-      const { command: own } = await entry.load();
-      const command = { ...own, flags: [...own.flags, configFlag] };
-      const parsed = parseArguments(entry, command, rest, isFile);
+      const { entry, command, parsed } = await understand(name, rest, configFlag).catch(
+        async (error: unknown) => {
+          // Other tools' spellings are looked at only when a line is not ours, so they cost our own nothing.
+          if (!(error instanceof Failure)) throw error;
+          const translation = await (await import('./aliases/translate.ts')).translate(name, rest, host);
+          if (!translation) throw error;
+          for (const note of translation.notes) context.note(note);
+          return understand(translation.name, translation.args, configFlag);
+        },
+      );
       if (!parsed.wantsHelp) return await context.run(entry.name, command, parsed);
       screen.print(commandHelp(screen, entry, command));
     } catch (error) {
@@ -34,6 +42,20 @@ export async function runCli(argv: readonly string[], host: Host): Promise<numbe
     }
   }
   return SUCCESS;
+}
+
+async function understand(
+  name: string,
+  args: readonly string[],
+  configFlag: Flag,
+): Promise<{ entry: CommandEntry; command: Command; parsed: Arguments }> {
+  const entry = findCommand(name);
+  const { command: own } = await entry.load();
+  const command = { ...own, flags: [...own.flags, configFlag] };
+  const parsed = parseArguments(entry, command, args, isFile);
+  // A value that we do not know, such as the level "breaking", may be another tool's.
+  for (const { flag, text } of parsed.wantsHelp ? [] : parsed.given) flag.read([text]);
+  return { entry, command, parsed };
 }
 
 function findCommand(name: string): CommandEntry {

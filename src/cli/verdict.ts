@@ -134,7 +134,9 @@ function withoutSecrets({ redactor, clean }: Context, { findings, outcomes }: Re
 async function policyOf(context: Context): Promise<Policy> {
   const { config } = context;
   const ignored = context.get(ignoreRuleFlag).flatMap((names) => names.split(','));
-  const levels = Object.entries(config?.fields.rules ?? {});
+  // The narrowest name comes last and wins, because editors reorder keys.
+  const narrowness = (name: string): number => (name.endsWith('*') ? name.length : Number.MAX_SAFE_INTEGER);
+  const levels = Object.entries(config?.fields.rules ?? {}).sort(([a], [b]) => narrowness(a) - narrowness(b));
   const suppressions = config?.fields.suppress ?? [];
   const named: [string, (string | number)[] | undefined][] = [
     ...ignored.map((name): [string, undefined] => [name, undefined]),

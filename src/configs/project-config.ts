@@ -4,6 +4,7 @@ import { errorMessage, Failure } from '../base/failure.ts';
 import { readTextFile } from '../base/files.ts';
 import { formatPointer } from '../base/json-pointer.ts';
 import { msg, type Text } from '../base/text.ts';
+import { kindOfFile, wrongFile } from '../base/wrong-file.ts';
 import type { CustomRule } from '../trace/redaction/redactor.ts';
 import { type ProjectFields, projectSchema } from './project-schema.ts';
 
@@ -20,6 +21,16 @@ export class ProjectConfig {
 
   constructor(path: string) {
     this.path = path;
+    const kind = kindOfFile(path);
+    if (!['config', 'unknown', 'empty'].includes(kind)) {
+      throw wrongFile(path, kind, {
+        wanted: msg`mcptap's own config is needed here.`,
+        hint:
+          kind === 'client-config'
+            ? msg`In mcptap.json, servers stand under "servers" and not "mcpServers". mcptap discover finds those of clients.`
+            : msg`Its schema is mcptap.schema.json, in the mcptap package.`,
+      });
+    }
     this.#text = readTextFile(path);
     const parsed = projectSchema.safeParse(this.#parse());
     if (!parsed.success) throw this.#explain(parsed.error.issues[0]);

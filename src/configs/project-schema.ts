@@ -34,7 +34,7 @@ export const projectSchema = z
     rules: z
       .record(ruleName, z.enum([...SEVERITIES, 'off']))
       .optional()
-      .describe('Severities by rule id, or by family as "safety.*". Later entries win.'),
+      .describe('Severities by rule id, or by family as "safety.*". The narrowest name wins.'),
     suppress: z
       .array(
         z.strictObject({

@@ -69,6 +69,20 @@ export function ownEntries(path: string): Promise<Entry[]> {
   return entriesAt(new ConfigReader(), MCPTAP, { path }, { path, scope: 'project', root: dirname(path) });
 }
 
+/** The servers of a config file that the user named, read as the first of these clients that finds any. */
+export async function entriesInFile(
+  path: string,
+  clients: readonly ClientSpec[],
+  root: string,
+): Promise<Scan> {
+  const reader = new ConfigReader();
+  for (const client of clients) {
+    const entries = await entriesAt(reader, client, { path }, { path, scope: 'user', root });
+    if (entries.length > 0) return { entries, problems: reader.problems };
+  }
+  return { entries: [], problems: reader.problems };
+}
+
 async function entriesAt(
   reader: ConfigReader,
   client: ClientSpec,

@@ -3,7 +3,7 @@ import { tryParseJson } from '../base/json-parse.ts';
 import { writeJson } from '../base/json-write.ts';
 import { percentDecoded } from '../trace/redaction/find.ts';
 import { SHORTEST_KNOWN } from '../trace/redaction/known-secrets.ts';
-import { type Placeholder, placeholdersIn } from '../trace/redaction/placeholder.ts';
+import { BLIND_MASK, type Placeholder, placeholdersIn, unkeyedHash } from '../trace/redaction/placeholder.ts';
 import type { Redactor } from '../trace/redaction/redactor.ts';
 import { isShapeRule } from '../trace/redaction/shapes.ts';
 import { differences } from './differences.ts';
@@ -12,34 +12,42 @@ const MOST_DIFFERENCES = 1000;
 
 export type Fit = 'own' | 'rotated';
 
+type Capture = [placeholder: Placeholder, text: string];
+
 /** A value from a live client, compared with recorded ones that hold placeholders. */
 export class SecretFit {
   /** The value as it would have been recorded. */
   readonly redacted: Json;
+  readonly #live: Json;
   readonly #redactor: Redactor;
   readonly #recordedHashes: ReadonlySet<string>;
 
   /** A secret in `recordedHashes` is another of the recording's own, and so no rotation of any. */
   constructor(live: Json, redactor: Redactor, recordedHashes: ReadonlySet<string>) {
+    this.#live = { params: live };
     this.#redactor = redactor;
     this.#recordedHashes = recordedHashes;
     this.redacted = tryParseJson(redactor.text(writeJson({ params: live }))) ?? null;
   }
 
   to(recorded: Json): Fit | undefined {
-    const found = differences({ params: recorded }, this.redacted, MOST_DIFFERENCES);
-    if (found.length === MOST_DIFFERENCES) return undefined;
+    // Another tool masks other spans and hashes without our key, so the value is first tried as it came.
+    const plain = capturesIn({ params: recorded }, this.#live);
+    const isOwn = ([{ hash }, text]: Capture): boolean => unkeyedHash(text) === hash;
+    if (plain?.every(isOwn)) return 'own';
+    if (plain?.some((each) => !isOwn(each) && this.#recordedHashes.has(unkeyedHash(each[1]))))
+      return undefined;
+    if (plain?.every(([{ hash }]) => hash === '')) return 'rotated';
+
+    const captures = capturesIn({ params: recorded }, this.redacted);
+    if (!captures) return undefined;
     const standIns = new Map<string, string>();
-    for (const { recorded: template, received } of found) {
-      const captures =
-        typeof template === 'string' && typeof received === 'string' && capture(template, received);
-      if (!captures) return undefined;
-      for (const [placeholder, text] of captures) {
-        const hash = this.#identify(placeholder, text);
-        // One recorded secret cannot have become two.
-        if (hash === undefined || (standIns.get(placeholder.hash) ?? hash) !== hash) return undefined;
-        standIns.set(placeholder.hash, hash);
-      }
+    for (const [placeholder, text] of captures) {
+      const hash = this.#identify(placeholder, text);
+      // One recorded secret cannot have become two.
+      if (hash === undefined || (placeholder.hash && (standIns.get(placeholder.hash) ?? hash) !== hash))
+        return undefined;
+      standIns.set(placeholder.hash, hash);
     }
     return [...standIns].every(([recordedHash, hash]) => recordedHash === hash) ? 'own' : 'rotated';
   }
@@ -58,12 +66,31 @@ export class SecretFit {
   }
 }
 
+/** What stands in `live` for each placeholder, if the two differ in nothing else. */
+function capturesIn(recorded: Json, live: Json): Capture[] | undefined {
+  const found = differences(recorded, live, MOST_DIFFERENCES);
+  if (found.length === MOST_DIFFERENCES) return undefined;
+  const all: Capture[] = [];
+  for (const { recorded: template, received } of found) {
+    if (typeof template !== 'string' || received === undefined) return undefined;
+    const isBlind = template === BLIND_MASK;
+    const captures =
+      (isBlind || typeof received === 'string') &&
+      capture(template, isBlind ? writeJson(received) : String(received));
+    // Within a text, a mask without a hash stands for one word, and not for whatever follows.
+    if (!captures || (!isBlind && captures.some(([{ hash }, text]) => hash === '' && /\s/.test(text))))
+      return undefined;
+    for (const each of captures) all.push(each);
+  }
+  return all;
+}
+
 /** What stands in `text` for each placeholder, if all around them is the same. */
-function capture(template: string, text: string): [Placeholder, string][] | undefined {
+function capture(template: string, text: string): Capture[] | undefined {
   const placeholders = placeholdersIn(template);
   let position = placeholders[0]?.start ?? -1;
   if (position < 0 || !text.startsWith(template.slice(0, position))) return undefined;
-  const captures: [Placeholder, string][] = [];
+  const captures: Capture[] = [];
   for (const [index, placeholder] of placeholders.entries()) {
     const next = placeholders[index + 1];
     const following = template.slice(placeholder.end, next?.start);

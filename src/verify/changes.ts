@@ -2,6 +2,7 @@ import { asString, at, isArray, isObject, type Json, type JsonObject, members } 
 import { tryParseJson } from '../base/json-parse.ts';
 import { formatPointer } from '../base/json-pointer.ts';
 import { typeOf } from '../client/typed-value.ts';
+import { isMasked } from '../trace/importers/masked-schemas.ts';
 import { isSameButVolatile, steady } from './volatile.ts';
 
 const MOST_CHANGES = 50;
@@ -61,6 +62,7 @@ type Visit = (place: Place) => void;
 function comparePlace(place: Place, comparison: Comparison, report: Report, visit: Visit): void {
   const { path, recorded, live } = place;
   const [before = null, after = null] = [recorded[0], live[0]];
+  if (recorded.every(isMasked)) return;
   const types = new Set(recorded.map(typeOf));
   const stranger = live.find((value) => !types.has(typeOf(value)));
   if (stranger !== undefined) report('type', path, before, stranger);

@@ -13,8 +13,9 @@ import type { RecordedCall, RecordedCalls } from '../../trace/recorded-calls.ts'
 import type { Command } from '../command.ts';
 import type { Context } from '../context.ts';
 import { anyText, repeatable, toggle, withDefault } from '../flag.ts';
-import { DEFAULT_SNAPSHOT, type Loaded, loadCalls, loadContract } from '../load-contract.ts';
-import { type Target, takeTargets } from '../target.ts';
+import { DEFAULT_SNAPSHOT, findSnapshot, type Loaded, loadCalls, loadContract } from '../load-contract.ts';
+import { noteReplacement } from '../replacing.ts';
+import { savedTarget, type Target, takeTargets } from '../target.ts';
 import { giveVerdict, VERDICT_FLAGS } from '../verdict.ts';
 import { CLIENT_FLAGS } from '../with-client.ts';
 
@@ -41,7 +42,7 @@ export const command: Command = {
     'diff monday.jsonl friday.jsonl --markdown',
   ],
   async run(context) {
-    const [old, current] = await takeSides(context);
+    const [old, current, updated = old.name] = await takeSides(context);
     const isUpdate = context.get(updateFlag);
     if (isUpdate && (old.kind !== 'snapshot' || current.kind === 'recording')) {
       throw context.usageFailure(msg`--update needs a snapshot as OLD, and a server or snapshot as NEW.`);
@@ -53,14 +54,20 @@ export const command: Command = {
       // Capabilities differ by era, so a live server is asked in the era of the recording that it is held against.
       const lastRequest = earlier?.calls?.fromClient.findLast(({ call }) => call.response?.result)?.call
         .request;
-      const after = await loadContract(context, current, lastRequest && eraOfRequest(lastRequest));
+      const after = await loadContract(context, current, {
+        era: lastRequest && eraOfRequest(lastRequest),
+        isPlain: !isUpdate && earlier?.contract.unknownToolFields !== undefined,
+      });
       const before = earlier ?? after;
       const pair = await pairContracts(before.contract, after.contract, {
         usage,
         ...extrasOf(before, after),
       });
       const report = await runRules(driftRules, pair);
-      if (isUpdate && old.kind === 'snapshot') await writeTextFile(old.path, snapshotText(after.contract));
+      if (isUpdate) {
+        noteReplacement(context, updated, 'snapshot');
+        await writeTextFile(updated, snapshotText(after.contract));
+      }
       return {
         target: `${old.name} → ${current.name}`,
         report,
@@ -68,25 +75,26 @@ export const command: Command = {
         isAccepted: isUpdate,
       };
     });
-    if (isUpdate) context.note(msg`Accepted, and wrote ${old.name}`);
+    if (isUpdate) context.note(msg`Accepted, and wrote ${updated}`);
     return code;
   },
 };
 
-async function takeSides(context: Context): Promise<[Target, Target]> {
+async function takeSides(context: Context): Promise<[old: Target, current: Target, updated?: string]> {
   const [first, second, extra] = await takeTargets(context);
   if (!first || extra)
     throw context.usageFailure(
       msg`Give one or two sides. A server's command needs quotes around it, or -- before it.`,
     );
   if (second) return [first, second];
-  const path = context.get(snapshotFlag);
+  const path = context.has(snapshotFlag) ? context.get(snapshotFlag) : findSnapshot(context);
   if (!existsSync(path) && !context.get(updateFlag)) {
     throw new Failure('input', msg`There is no ${path} to compare with.`, {
       hint: msg`Write it with mcptap snapshot SERVER, or give OLD too.`,
     });
   }
-  return [{ kind: 'snapshot', name: path, path }, first];
+  // Another tool's snapshot that was only found is never written to.
+  return [savedTarget(path), first, context.get(snapshotFlag)];
 }
 
 function toolCalls(calls: readonly RecordedCall[]): RecordedCall[] {
@@ -117,7 +125,10 @@ function extrasOf(before: Loaded, after: Loaded): DriftExtras {
 }
 
 function latenciesOf({ current }: RecordedCalls): Map<string, number[]> {
-  const answered = toolCalls(current).filter(({ call }) => call.response?.result !== undefined);
+  // A format without times has every call at 0.
+  const answered = toolCalls(current).filter(
+    ({ call }) => call.response?.result !== undefined && call.sentAt + (call.latencyMs ?? 0) > 0,
+  );
   const byTool = groupBy(answered, ({ call }) => targetOf(call.request) ?? '');
   return new Map([...byTool].map(([tool, calls]) => [tool, calls.map(({ call }) => call.latencyMs ?? 0)]));
 }

@@ -18,7 +18,8 @@ import { localName } from '../client-config.ts';
 import type { Command } from '../command.ts';
 import { clientAmong, entryNamed, machineOf } from '../configured.ts';
 import type { Context } from '../context.ts';
-import { optional } from '../flag.ts';
+import { entryInFile } from '../entry-in-file.ts';
+import { anyText, optional } from '../flag.ts';
 import { inspectEntry, obstaclesOf, trustedServer } from '../named-server.ts';
 import { type Server, takeServer } from '../resolve-server.ts';
 import { cwdFlag, envFlag } from '../server-flags.ts';
@@ -33,9 +34,15 @@ const clientFlag = optional(
   clientAmong(CLIENTS),
 );
 
+const clientConfigFlag = optional(
+  '--client-config <file>',
+  msg`take @name from this config file of a client`,
+  anyText,
+);
+
 export const command: Command = {
   usage: 'SERVER',
-  flags: [clientFlag, ...VERDICT_FLAGS, ...CLIENT_FLAGS],
+  flags: [clientFlag, clientConfigFlag, ...VERDICT_FLAGS, ...CLIENT_FLAGS],
   examples: [
     'preflight "npx -y some-server" --client claude-desktop',
     'preflight @github',
@@ -43,14 +50,19 @@ export const command: Command = {
   ],
   async run(context) {
     const isNamed = !context.arguments.trailing && context.arguments.words[0]?.startsWith('@');
+    const file = context.get(clientConfigFlag);
     if (!isNamed) {
+      if (file !== undefined) throw context.usageFailure(msg`--client-config goes with an @name.`);
       const server = await takeServer(context);
       context.expectNoMore();
       return giveVerdict(context, () => examine(context, server, undefined));
     }
     const name = context.take('SERVER').slice(1);
     context.expectNoMore();
-    const inspection = inspectEntry(context, await entryNamed(context, name));
+    const entry = await (file === undefined
+      ? entryNamed(context, name)
+      : entryInFile(context, name, file, context.get(clientFlag)));
+    const inspection = inspectEntry(context, entry);
     const server = obstaclesOf(inspection).length > 0 ? undefined : await trustedServer(context, inspection);
     return giveVerdict(context, () => examine(context, server, inspection));
   },

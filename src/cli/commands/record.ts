@@ -3,16 +3,21 @@ import type { Sink } from '../../trace/sink.ts';
 import { escapeLines } from '../../view/escape.ts';
 import type { Screen } from '../../view/screen.ts';
 import type { Command } from '../command.ts';
-import { anyText, optional } from '../flag.ts';
+import { anyText, withDefault } from '../flag.ts';
 import { PROXY_FLAGS } from '../proxy-flags.ts';
 import { recordTo } from '../recording-sink.ts';
 import { runProxy } from '../run-proxy.ts';
 import { quietServerFlag } from '../server-flags.ts';
 
-const outFlag = optional('-o, --out <file>', msg`the recording; a further launch appends to it`, anyText);
+const outFlag = withDefault(
+  '-o, --out <file>',
+  msg`the recording; a further launch appends to it`,
+  anyText,
+  'session.jsonl',
+);
 
 export const command: Command = {
-  usage: '-o FILE [flags] SERVER',
+  usage: '[-o FILE] [flags] SERVER',
   takesBareCommand: true,
   flags: [outFlag, ...PROXY_FLAGS],
   examples: [
@@ -21,8 +26,13 @@ export const command: Command = {
   ],
   run(context) {
     const path = context.get(outFlag);
-    if (path === undefined)
-      throw context.usageFailure(msg`-o FILE is missing. It must come before an unquoted command.`);
+    if (
+      !context.has(outFlag) &&
+      context.arguments.trailing?.some((word) => word === '-o' || word === '--out')
+    )
+      throw context.usageFailure(
+        msg`-o FILE must come before an unquoted command. If that -o is the server's own, give one to mcptap too.`,
+      );
     return runProxy(context, () => [
       recordTo(context, path),
       ...(context.get(quietServerFlag) ? [] : [passStderr(context.err)]),

@@ -7,6 +7,7 @@ import { jsonFlag } from '../context.ts';
 import { NEGATIVE, SUCCESS } from '../exit-codes.ts';
 import { anyText, optional, toggle } from '../flag.ts';
 import { BadLines } from '../read-events.ts';
+import { noteReplacement } from '../replacing.ts';
 
 const MOST_LISTED = 1000;
 
@@ -42,6 +43,7 @@ export const command: Command = {
       });
     if (target === undefined) await clean();
     else {
+      noteReplacement(context, target, 'recording');
       await replaceFile(target, async (draft) => {
         const copy = new Recorder(draft);
         await clean(copy).finally(() => copy.close());

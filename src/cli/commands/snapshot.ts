@@ -6,6 +6,7 @@ import { jsonFlag } from '../context.ts';
 import { SUCCESS } from '../exit-codes.ts';
 import { anyText, withDefault } from '../flag.ts';
 import { DEFAULT_SNAPSHOT, liveContract } from '../load-contract.ts';
+import { noteReplacement } from '../replacing.ts';
 import { takeServer } from '../resolve-server.ts';
 import { CLIENT_FLAGS } from '../with-client.ts';
 
@@ -30,6 +31,7 @@ export const command: Command = {
       out.stream.write(snapshotText(contract));
       return SUCCESS;
     }
+    noteReplacement(context, path, 'snapshot');
     await writeTextFile(path, snapshotText(contract));
     const [tools = 0, resources = 0, resourceTemplates = 0, prompts = 0] = [
       contract.tools,

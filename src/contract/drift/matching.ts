@@ -3,6 +3,7 @@ import { canonicalJson, sameJson } from '../../base/json-write.ts';
 import { joinText, msg, type Text } from '../../base/text.ts';
 import type { Contract, Listing } from '../contract.ts';
 import { entryKey, type ListName } from '../listings.ts';
+import { withMasksFilled } from './masked-parts.ts';
 import type { Kept } from './pair.ts';
 
 /** The entries that only one side lists. */
@@ -32,7 +33,8 @@ export function matchListings(list: ListName, before: Contract, after: Contract)
     added: { entries: missingFrom(old, current), doubt: doubtAbout(list, before, after) },
     changed: [...old].flatMap(([key, entry]) => {
       const successor = current.get(key);
-      return successor && !sameJson(entry, successor) ? { key, before: entry, after: successor } : [];
+      if (!successor || sameJson(entry, successor)) return [];
+      return { key, before: withMasksFilled(entry, successor), after: withMasksFilled(successor, entry) };
     }),
   };
 }

@@ -2,6 +2,7 @@ import { type Find, findAt } from './find.ts';
 
 const SCHEME = /^(bearer|basic|token|digest|dpop|negotiate|apikey|bot) +(?=\S)/i;
 const COOKIE = /(?:^|[;,]\s*)([^\s=;,]{1,200})=([^;]*)/g;
+const STARTS_AS_COOKIE = /^ ?[^\s=;,/?]{1,200}=/;
 const COOKIE_ATTRIBUTE = /^(?:path|domain|expires|max-age|samesite|priority)$/i;
 const STAND_IN =
   /^(?:\$\{?[A-Za-z_][\w:.-]*\}|\$[A-Z_]+|\{\{.{0,80}\}\}|<[\w -]{0,80}>|%\w+%|[*•.…_ -]*|x+|\[?redacted\]?)$/;
@@ -22,7 +23,7 @@ export function looksRandom(value: string): boolean {
 
 /** The secret parts of a value whose name says that it is secret. */
 export function findInNamedValue(name: string, value: string): Find[] {
-  if (/cookies?$/i.test(name) && value.includes('=')) return findCookies(value);
+  if (/cookies?$/i.test(name) && STARTS_AS_COOKIE.test(value)) return findCookies(value);
   const [scheme = '', schemeName = ''] = SCHEME.exec(value) ?? [];
   const credential = value.slice(scheme.length).trimEnd();
   if (isStandIn(credential)) return [];

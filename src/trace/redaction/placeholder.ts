@@ -4,7 +4,10 @@ import type { Span } from '../../base/json-spans.ts';
 /** A shorter secret could be guessed, so its hash is keyed. */
 const SHORTEST_UNKEYED = 20;
 
-const PLACEHOLDER = /\[REDACTED:([a-z0-9-]{1,32}):([0-9a-f]{8})\]/g;
+/** mcpgaze's placeholder. It has neither rule nor hash, and may stand for a value of any type. */
+export const BLIND_MASK = '***REDACTED***';
+
+const PLACEHOLDER = /\[REDACTED:([a-z0-9-]{1,32}):([0-9a-f]{8})\]|\*{3}REDACTED\*{3}/g;
 
 export interface Placeholder extends Span {
   readonly rule: string;
@@ -15,8 +18,13 @@ export interface Placeholder extends Span {
 export type KeySource = () => Uint8Array;
 
 export function secretHash(secret: string, key: KeySource): string {
-  const hash = secret.length < SHORTEST_UNKEYED ? createHmac('sha256', key()) : createHash('sha256');
-  return hash.update(secret).digest('hex').slice(0, 8);
+  if (secret.length >= SHORTEST_UNKEYED) return unkeyedHash(secret);
+  return createHmac('sha256', key()).update(secret).digest('hex').slice(0, 8);
+}
+
+/** mcp-cassette hashes short secrets this way too. */
+export function unkeyedHash(secret: string): string {
+  return createHash('sha256').update(secret).digest('hex').slice(0, 8);
 }
 
 export function formatPlaceholder(rule: string, hash: string): string {
@@ -28,7 +36,7 @@ export function hasPlaceholder(text: string): boolean {
 }
 
 export function placeholdersIn(text: string): Placeholder[] {
-  if (!text.includes('[REDACTED:')) return [];
+  if (!text.includes('REDACTED')) return [];
   return [...text.matchAll(PLACEHOLDER)].map(({ 0: whole, 1: rule = '', 2: hash = '', index }) => ({
     start: index,
     end: index + whole.length,

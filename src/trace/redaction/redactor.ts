@@ -5,7 +5,8 @@ import { type Find, findAt, ScanLimit } from './find.ts';
 import { findInJson, holdsJson, type Zone } from './json-secrets.ts';
 import { KnownSecrets } from './known-secrets.ts';
 import { findInNamedValue } from './named-value.ts';
-import { formatPlaceholder, type KeySource, placeholdersIn, secretHash } from './placeholder.ts';
+import { outsidePlaceholders } from './outside-placeholders.ts';
+import { formatPlaceholder, type KeySource, secretHash } from './placeholder.ts';
 import { isSecretName, NAME_HINT } from './secret-names.ts';
 import { findShapes, SHAPE_HINT } from './shapes.ts';
 import { findInText } from './text-secrets.ts';
@@ -181,18 +182,6 @@ export class Redactor {
 /** Spellings in which a search of the raw bytes would miss a hint: needless escapes, and UTF-16. */
 function isDisguised(raw: string): boolean {
   return (raw.includes('\\u00') && /\\u00[2-7]/.test(raw)) || raw.includes('\\/') || raw.includes('\0');
-}
-
-/** Sorted, widest first. Leaving placeholders alone makes redacting twice the same as once. */
-function outsidePlaceholders(finds: Find[], text: string): Find[] {
-  const placeholders = finds.length > 0 ? placeholdersIn(text) : [];
-  let next = 0;
-  return finds
-    .sort((a, b) => a.start - b.start || b.end - a.end)
-    .filter(({ start, end }) => {
-      while ((placeholders[next]?.end ?? Number.POSITIVE_INFINITY) <= start) next++;
-      return end > start && end <= (placeholders[next]?.start ?? end);
-    });
 }
 
 /** A RangeError is the engine's own limit on a string, an array or a pattern's stack. */
