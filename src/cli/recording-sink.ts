@@ -5,6 +5,7 @@ import { redacting } from '../trace/redaction/event-redactor.ts';
 import { allOf, contained, type Sink } from '../trace/sink.ts';
 import type { Context } from './context.ts';
 import { toggle } from './flag.ts';
+import { noteReplacement } from './replacing.ts';
 import { announced } from './running-taps.ts';
 import { noRedactFlag } from './view-flags.ts';
 
@@ -12,6 +13,7 @@ export const freshFlag = toggle('--fresh', msg`replace the file instead of appen
 
 /** Records into a file that the user named. */
 export function recordTo(context: Context, path: string, fresh = context.get(freshFlag)): Sink {
+  if (fresh) noteReplacement(context, path, 'recording');
   const recorder = new Recorder(path, { fresh });
   context.note(
     recorder.isAppending

@@ -1,8 +1,7 @@
 import { readFileSync, statSync } from 'node:fs';
 import { legacy, modern } from '../protocol/era.ts';
 import { decodeEvent } from '../trace/recording/decode-event.ts';
-import { firstLineOf, HEAD_BYTES } from '../trace/recording/head.ts';
-import { checkHeader, isHeader } from '../trace/recording/header.ts';
+import { HEADER_LINE } from '../trace/recording/header.ts';
 import type { Script } from './script.ts';
 import { ScriptBuilder } from './script-builder.ts';
 
@@ -22,9 +21,7 @@ export function skimOpenings(path: string): Script | undefined {
   const stats = statSync(path, { throwIfNoEntry: false });
   if (!stats?.isFile() || stats.size < SMALLEST_BYTES || stats.size > LARGEST_BYTES) return undefined;
   const bytes = readFileSync(path);
-  const { json } = firstLineOf(bytes.subarray(0, HEAD_BYTES));
-  if (!isHeader(json)) return undefined;
-  checkHeader(json, path);
+  if (bytes.toString('utf8', 0, HEADER_LINE.length) !== HEADER_LINE) return undefined;
   const places = ['initialize"', 'discover"'].flatMap((word) => placesOf(word, bytes)).sort((a, b) => a - b);
   if (places.length > MOST_OPENINGS) return undefined;
   const builder = new ScriptBuilder();

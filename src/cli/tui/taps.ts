@@ -3,7 +3,7 @@ import { basename, resolve } from 'node:path';
 import { unreadable } from '../../base/files.ts';
 import { msg } from '../../base/text.ts';
 import { pause } from '../../base/timers.ts';
-import { StartedAfresh } from '../../trace/recording/reader.ts';
+import { StartedAfresh } from '../../trace/recording/file-chunks.ts';
 import type { Driver } from '../../tui/driver.ts';
 import type { Session } from '../../tui/model/session.ts';
 import type { Feed } from '../../tui/state.ts';
