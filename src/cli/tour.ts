@@ -23,6 +23,7 @@ const STOPS: readonly Stop[] = [
     line: 'call "$SERVER" add a=2 b=3',
     exitCode: 0,
   },
+  { title: msg`Test it against the specification, in both eras.`, line: 'check "$SERVER"', exitCode: 0 },
   {
     title: msg`Record a conversation. Any client can launch "mcptap record"; here mcptap itself is the client.`,
     line: 'call "mcptap record -o demo.jsonl -- $SERVER" echo text=hello password=made-up-secret --no-wire',

@@ -1,0 +1,131 @@
+import {
+  asArray,
+  asNumber,
+  asObject,
+  asString,
+  at,
+  type Json,
+  type JsonObject,
+  members,
+  stringsIn,
+} from '../../base/json.ts';
+import { legacy } from '../../protocol/era.ts';
+import { CAPABILITY_MISSING } from '../../protocol/errors.ts';
+import { errorCodeOf, type Response } from '../../protocol/message.ts';
+import { CLIENT_CAPABILITIES, TASKS_EXTENSION } from '../../protocol/meta.ts';
+import { readHeaderParams } from '../../protocol/param-headers.ts';
+import { INVENTED } from '../expectations.ts';
+import { V2511 } from '../scope.ts';
+import type { Probe } from './features.ts';
+import { omitting, setting, wrapped } from './http.ts';
+import { answerTo, type Prober, resultString } from './prober.ts';
+import type { Tamper } from './wire.ts';
+
+const MOST_TOOLS = 50;
+const DEEPEST_SAMPLE = 5;
+/** A call that takes longer is cancelled, which is a probe too. */
+const CALL_MS = 3000;
+
+/** A simple value for a schema. The server may well refuse it, which is no fault. */
+function sampleOf(schema: Json | undefined, depth = 0): Json {
+  const given =
+    at(schema, 'const') ??
+    at(schema, 'default') ??
+    asArray(at(schema, 'enum') ?? at(schema, 'examples'))?.[0];
+  if (given !== undefined) return given;
+  const type = asString(at(schema, 'type')) ?? stringsIn(at(schema, 'type'))[0];
+  if (type === 'number' || type === 'integer') return asNumber(at(schema, 'minimum')) ?? 1;
+  if (type === 'boolean') return false;
+  if (type === 'array') return [];
+  if (type !== 'object') return 'mcptap';
+  const required = depth < DEEPEST_SAMPLE ? stringsIn(at(schema, 'required')) : [];
+  return Object.fromEntries(
+    required.map((name) => [name, sampleOf(at(schema, 'properties', name), depth + 1)]),
+  );
+}
+
+async function call(prober: Prober, params: JsonObject, tamper?: Tamper): Promise<Response | undefined> {
+  const id = prober.newId();
+  const _meta = { ...asObject(params._meta), progressToken: `progress-${id}` };
+  const response = await prober.ask('tools/call', { ...params, _meta }, { id, waitMs: CALL_MS, tamper });
+  if (!response && prober.isWaitingOn(id)) await prober.cancel(id);
+  return response;
+}
+
+async function inputRounds(
+  prober: Prober,
+  params: JsonObject,
+  { inputRequests, requestState }: JsonObject,
+): Promise<void> {
+  const asked = members(inputRequests);
+  const answers = Object.fromEntries(
+    asked.map(([key, ask]) => [key, at(answerTo(asString(at(ask, 'method')) ?? ''), 'result')]),
+  );
+  const retry = (inputResponses: JsonObject, state = requestState): Promise<unknown> =>
+    call(prober, { ...params, inputResponses, requestState: state });
+  if (typeof requestState === 'string') await retry(answers, `${requestState}${INVENTED}`);
+  if (asked.length === 0) return;
+  await retry({ ...answers, [`${INVENTED}-key`]: { action: 'decline' } });
+  await retry({});
+  await retry(Object.fromEntries(asked.map(([key]) => [key, 1])));
+}
+
+async function paramHeaders(prober: Prober, params: JsonObject, schema: Json | undefined): Promise<void> {
+  const [first] = readHeaderParams(schema).params;
+  const value = first && at(params.arguments, ...first.path);
+  if (!first || value === undefined) return;
+  const name = `mcp-param-${first.name.toLowerCase()}`;
+  const same = typeof value === 'number' ? `${value}.0` : wrapped(String(value));
+  for (const tamper of [omitting(name), setting({ [name]: INVENTED }), setting({ [name]: same })])
+    await call(prober, params, tamper);
+}
+
+async function followTask(
+  prober: Prober,
+  taskId: string | undefined,
+  _meta: Json | undefined,
+): Promise<void> {
+  if (taskId === undefined) return;
+  if (prober.declares('tasks', 'list')) await prober.ask('tasks/list');
+  const mayCancel = prober.era !== legacy || prober.declares('tasks', 'cancel');
+  for (const method of mayCancel ? ['tasks/get', 'tasks/cancel', 'tasks/get'] : ['tasks/get'])
+    await prober.ask(method, { taskId, _meta });
+}
+
+function probeTool({ name, inputSchema, execution }: JsonObject): Probe {
+  return async (prober) => {
+    let params: JsonObject = { name, arguments: asObject(sampleOf(inputSchema)) ?? {} };
+    if (stringsIn(at(inputSchema, 'required')).length > 0) await call(prober, { name, arguments: {} });
+    let response = await call(prober, params);
+    if (response && errorCodeOf(response) === CAPABILITY_MISSING) {
+      params = {
+        ...params,
+        _meta: { [CLIENT_CAPABILITIES]: at(response.error, 'data', 'requiredCapabilities') },
+      };
+      response = await call(prober, params);
+    }
+    const result = asObject(response?.result);
+    if (result?.resultType === 'input_required') await inputRounds(prober, params, result);
+    if (result?.resultType === 'task')
+      await followTask(prober, asString(result.taskId), {
+        [CLIENT_CAPABILITIES]: { extensions: { [TASKS_EXTENSION]: {} } },
+      });
+    if (prober.http && prober.era !== legacy) await paramHeaders(prober, params, inputSchema);
+    if (
+      prober.version === V2511 &&
+      ['optional', 'required'].includes(asString(at(execution, 'taskSupport')) ?? '')
+    )
+      await followTask(
+        prober,
+        resultString(await call(prober, { ...params, task: {} }), 'task', 'taskId'),
+        undefined,
+      );
+  };
+}
+
+export function toolProbes(tools: readonly JsonObject[]): Probe[] {
+  return tools
+    .filter((tool) => at(tool, 'annotations', 'destructiveHint') !== true)
+    .slice(0, MOST_TOOLS)
+    .map(probeTool);
+}

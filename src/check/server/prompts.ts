@@ -1,0 +1,88 @@
+import { asArray, asString, at, type Json, objectsIn } from '../../base/json.ts';
+import { msg } from '../../base/text.ts';
+import { INVALID_PARAMS, METHOD_NOT_FOUND } from '../../protocol/errors.ts';
+import { type Check, must, should } from '../check.ts';
+import { expectCode, isInvented } from '../expectations.ts';
+import type { Answer } from '../moments.ts';
+import { ANY, since, V2503 } from '../scope.ts';
+
+const MOST_COMPLETIONS = 100;
+const COMPLETE = 'completion/complete';
+
+function isUnknownPrompt({ talk, error }: Answer, name: Json | undefined): boolean {
+  if (typeof name !== 'string' || talk.listings.find('prompts', name)) return false;
+  return isInvented(name) || (error !== undefined && talk.listings.lacks('prompts', name));
+}
+
+export const promptChecks: readonly Check[] = [
+  should('prompts.unknown', ANY, ['prompts', 'Error Handling'], msg`An unknown prompt gets error -32602`, {
+    answer: (answer) =>
+      answer.method === 'prompts/get' &&
+      answer.talk.declares('prompts') !== false &&
+      isUnknownPrompt(answer, answer.params.name)
+        ? expectCode(answer, INVALID_PARAMS)
+        : undefined,
+  }),
+  should(
+    'prompts.missing-argument',
+    ANY,
+    ['prompts', 'Error Handling'],
+    msg`A prompt without a required argument gets error -32602`,
+    {
+      answer(answer) {
+        const { method, params, talk } = answer;
+        const prompt =
+          method === 'prompts/get' ? talk.listings.find('prompts', asString(params.name)) : undefined;
+        const omitted = objectsIn(prompt?.arguments).find(
+          ({ name, required }) =>
+            required === true && at(params.arguments, asString(name) ?? '') === undefined,
+        );
+        return omitted && expectCode(answer, INVALID_PARAMS);
+      },
+    },
+  ),
+  must(
+    'completion.declared',
+    since(V2503),
+    ['completion', 'Capabilities'],
+    msg`A server that completes declares completions`,
+    {
+      result({ method, result, talk }) {
+        if (method !== COMPLETE || !talk.serverCapabilities) return undefined;
+        if (talk.declares('completions')) return true;
+        return asArray(at(result, 'completion', 'values'))?.length
+          ? msg`The server gives completions without declaring completions.`
+          : undefined;
+      },
+    },
+  ),
+  must(
+    'completion.limit',
+    ANY,
+    ['completion', 'Completion Results'],
+    msg`A completion has at most 100 values`,
+    {
+      result({ method, result }) {
+        const values = method === COMPLETE ? asArray(at(result, 'completion', 'values')) : undefined;
+        return (
+          values && (values.length <= MOST_COMPLETIONS || msg`A completion has ${values.length} values.`)
+        );
+      },
+    },
+  ),
+  should(
+    'completion.errors',
+    since(V2503),
+    ['completion', 'Error Handling'],
+    msg`Completion fails with the standard errors`,
+    {
+      answer(answer) {
+        if (answer.method !== COMPLETE) return undefined;
+        if (answer.talk.declares('completions') === false) return expectCode(answer, METHOD_NOT_FOUND);
+        return isUnknownPrompt(answer, at(answer.params, 'ref', 'name'))
+          ? expectCode(answer, INVALID_PARAMS)
+          : undefined;
+      },
+    },
+  ),
+];
