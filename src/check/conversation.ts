@@ -38,6 +38,8 @@ export class Conversation {
   readonly openCalls: () => readonly Call[];
   readonly listings = new Listings();
   readonly exchanges = new Map<number, Exchange>();
+  /** The messages that came in an array. */
+  readonly batched = new WeakSet<object>();
   transport: Transport = 'stdio';
   /** False if its start, or any later part, is missing. */
   isWhole = false;

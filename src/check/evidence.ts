@@ -1,15 +1,25 @@
+import { writeJson } from '../base/json-write.ts';
 import { targetOf } from '../protocol/message.ts';
 import type { HeaderMap } from '../trace/event.ts';
 import type { Exchange } from './exchange.ts';
 import type { Moment } from './moments.ts';
 
+export const LONGEST_FRAME = 700;
+
 const TELLING_HEADER = /^(?:mcp-|accept$|origin$|content-type$|last-event-id$|www-authenticate$|x-accel-)/;
 
-/** The raw frames of a moment, with the HTTP lines around them. */
-export function proofOf({ http, frame, message, call }: Moment): string[] {
+/** The raw frames of a moment, with the HTTP lines around them, and the part at fault if it may be cut off. */
+export function proofOf(moment: Moment): string[] {
+  const { item, block, frame } = moment;
+  const part = (frame?.text.length ?? 0) > LONGEST_FRAME ? (item ?? block) : undefined;
+  return [...framesOf(moment), ...(part ? [`… ${writeJson(part)}`] : [])];
+}
+
+function framesOf({ http, frame, message, call, talk }: Moment): string[] {
   const own = frame?.text ?? message?.source;
   const asked = call && call.request !== message ? call.request.source : undefined;
-  if (!http) return [asked, own].filter((line) => line !== undefined);
+  // On the transport of 2024, every message of the server is on the same stream.
+  if (!http || (own && talk.transport === 'sse')) return [asked, own].filter((line) => line !== undefined);
   const [request, status] = httpLines(http);
   const sent = asked ?? http.sent?.text ?? http.sentText;
   const lines = [request, sent, status, own ?? http.response?.source ?? http.text];

@@ -161,7 +161,7 @@ export class LiveCheck {
       // It may be a modern server that only lacks discovery.
       survey.isProbingModern = resultString(await prober.provoke('tools/list'), 'resultType') !== undefined;
       prober.serverCapabilities = { tools: {} };
-    } else if (survey.revisions.length > 0 && !answer && !prober.link.mirrorsHeaders) {
+    } else if (survey.revisions.length > 0 && !answer && !prober.wire) {
       this.#plan.note(
         prober.isLost
           ? msg`The server exits when it is sent server/discover. Newer clients send that first.`

@@ -19,6 +19,8 @@ export interface Moment {
   readonly frame?: Frame | undefined;
   readonly message?: Message | undefined;
   readonly call?: Call | undefined;
+  readonly item?: JsonObject;
+  readonly block?: JsonObject;
 }
 
 export type FrameMoment = Moment & Pick<Framed, 'frame' | 'eol'>;

@@ -1,4 +1,4 @@
-import { asString, isObject } from '../base/json.ts';
+import { asString, isArray, isObject } from '../base/json.ts';
 import { legacy, MODERN_VERSION, modern } from '../protocol/era.ts';
 import { type Id, idKey, type Message, type Response } from '../protocol/message.ts';
 import { mayAskForInput } from '../protocol/methods.ts';
@@ -88,6 +88,7 @@ export class Narrator {
         const weight = WEIGHTS.call + paired.request.source.length * WEIGHTS.textFactor;
         this.#openWeight += message.kind === 'request' ? weight : -weight;
       }
+      if (isArray(frame.json)) talk.batched.add(message);
       version = this.#learn(message, call, { talk, version, t, from, http });
       if (from === 'client' && isBadInput(frame, version)) talk.badInputAt ??= t;
       narrateMessage({ talk, version, t, from, http, frame, message, call }, this.#tell);
@@ -141,6 +142,8 @@ export class Narrator {
   #silence(call: Call, closed: Closed): void {
     const { talk } = this;
     const { request, from, sentAt } = call;
+    // A batch that is ignored has a rule of its own.
+    if (talk.batched.has(request)) return;
     if (from !== 'client' || !isUnanswered(call) || closed.error !== undefined) return;
     if (sentAt >= (talk.badInputAt ?? Number.POSITIVE_INFINITY)) return;
     // Ignoring the opening of an era that it does not speak is no fault of the server's.

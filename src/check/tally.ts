@@ -3,11 +3,12 @@ import { MODERN_VERSION } from '../protocol/era.ts';
 import type { Judgement, Observation } from '../report/rule.ts';
 import type { Check, Fault, Ruling } from './check.ts';
 import { clauseLink } from './clause.ts';
-import { proofOf, subjectOf } from './evidence.ts';
+import { LONGEST_FRAME, proofOf, subjectOf } from './evidence.ts';
 import type { Moment } from './moments.ts';
 
 const MOST_FINDINGS = 20;
-const LONGEST_FRAME = 700;
+/** In other families, the same fault in the answers to many requests is one finding. */
+const ABOUT_ENTRIES = /^(?:tools|prompts|resources|content|icons|mrtr|elicit|sampling)\./;
 
 export interface Grading {
   /** Deviations that the official SDKs share are errors too. */
@@ -33,14 +34,14 @@ export class Tally {
     this.#isExercised = true;
     if (ruling === true) return;
     const fault: Fault = ruling instanceof Text ? { message: ruling } : ruling || {};
-    const { message = msg`This rule is broken: ${this.check.title}.` } = fault;
+    const { message = msg`This does not hold: ${this.check.title}.` } = fault;
     const severity = this.#severityOf(fault);
     // Milder findings must not crowd out the one that fails the check.
     const isWorse =
       severity === 'error' && ![...this.#found.values()].some((each) => each.severity === severity);
     if (this.#found.size >= MOST_FINDINGS && !isWorse) return;
     const subject = (moment && subjectOf(moment)) ?? (isAboutClient(this.check) ? 'client' : 'server');
-    const key = `${subject} ${severity} ${english(message)}`;
+    const key = `${ABOUT_ENTRIES.test(this.check.id) ? subject : ''} ${severity} ${english(message)}`;
     if (this.#found.has(key)) return;
     const proof = fault.proof ?? (moment ? proofOf(moment) : []);
     this.#found.set(key, {

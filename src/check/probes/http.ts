@@ -9,6 +9,7 @@ import { FUTURE_VERSION, harmless } from './protocol.ts';
 import type { Tamper } from './wire.ts';
 
 const STREAM = { accept: 'text/event-stream' };
+const FOREIGN = { origin: `http://${INVENTED}.example` };
 /** A replay comes at once. */
 const REPLAY_MS = 200;
 const STATUS_MS = 2000;
@@ -33,13 +34,13 @@ const inUpperCase: Tamper = (headers) =>
 async function fetchBriefly(prober: Prober, method: string, headers: HeaderMap): Promise<boolean> {
   const fetched = await prober.wait(
     STATUS_MS,
-    Promise.resolve(prober.http?.fetch(method, headers, REPLAY_MS)).catch(() => undefined),
+    Promise.resolve(prober.wire?.fetch(method, headers, REPLAY_MS)).catch(() => undefined),
   );
   return (fetched?.inbound.status ?? 500) < 300;
 }
 
 const foreignOrigin: Probe = (prober) =>
-  prober.provoke(harmless(prober), undefined, { tamper: setting({ origin: `http://${INVENTED}.example` }) });
+  prober.provoke(harmless(prober), undefined, { tamper: setting(FOREIGN) });
 
 const sessionHeaders: Probe = async (prober) => {
   const tampers = [
@@ -103,6 +104,9 @@ const earlierRevisions: Probe = async (prober) => {
   });
 };
 
+export const OLD_TRANSPORT_PROBES: readonly Probe[] = [
+  (prober) => fetchBriefly(prober, 'GET', { ...STREAM, ...FOREIGN }),
+];
 export const SESSION_PROBES: readonly Probe[] = [foreignOrigin, sessionHeaders, resumption];
 export const ROUTING_PROBES: readonly Probe[] = [foreignOrigin, routingHeaders, nameHeader];
 export const MODERN_ONLY_PROBES: readonly Probe[] = [earlierRevisions];

@@ -79,9 +79,14 @@ export class Prober {
     return eraOfVersion(this.version);
   }
 
+  /** Present on either HTTP transport. */
+  get wire(): HttpWire | undefined {
+    return this.link instanceof HttpWire ? this.link : undefined;
+  }
+
   /** Present on Streamable HTTP. */
   get http(): HttpWire | undefined {
-    return this.link instanceof HttpWire && !this.link.oldChannel ? this.link : undefined;
+    return this.wire?.oldChannel ? undefined : this.wire;
   }
 
   declares(...path: string[]): boolean {

@@ -1,7 +1,13 @@
 import type { JsonObject } from '../../base/json.ts';
 import { legacy } from '../../protocol/era.ts';
 import { FEATURE_PROBES, type Lists, type Probe } from './features.ts';
-import { endedSession, MODERN_ONLY_PROBES, ROUTING_PROBES, SESSION_PROBES } from './http.ts';
+import {
+  endedSession,
+  MODERN_ONLY_PROBES,
+  OLD_TRANSPORT_PROBES,
+  ROUTING_PROBES,
+  SESSION_PROBES,
+} from './http.ts';
 import type { Prober } from './prober.ts';
 import { badInput, LEGACY_PROBES, MODERN_PROBES } from './protocol.ts';
 import { toolProbes } from './tools.ts';
@@ -20,7 +26,7 @@ export class Suite {
   readonly #queue: Probe[];
 
   constructor(
-    { era, http, version, serverCapabilities }: Prober,
+    { era, http, wire, version, serverCapabilities }: Prober,
     { isModernOnly, mayCallTools }: Record<'isModernOnly' | 'mayCallTools', boolean>,
   ) {
     this.version = version;
@@ -31,7 +37,7 @@ export class Suite {
     this.#queue = [
       ...FEATURE_PROBES,
       ...(era === legacy ? LEGACY_PROBES : MODERN_PROBES),
-      ...(http ? overHttp : []),
+      ...(http ? overHttp : wire ? OLD_TRANSPORT_PROBES : []),
       ...(mayCallTools ? [callTools] : []),
       finish,
     ];

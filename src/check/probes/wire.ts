@@ -20,7 +20,6 @@ const STREAM_END_MS = LINGER_MS + 200;
 
 /** HTTP for probes. Unlike the client's link it sends wrong headers on request, and never repairs or repeats. */
 export class HttpWire implements Link {
-  readonly mirrorsHeaders = true;
   readonly url: URL;
   session: HttpSession | undefined;
   /** The first event of the first stream that had ids, from which a probe can resume. */

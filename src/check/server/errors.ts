@@ -1,4 +1,4 @@
-import { at, isArray } from '../../base/json.ts';
+import { at } from '../../base/json.ts';
 import { isJsonText } from '../../base/json-parse.ts';
 import { msg, type Text } from '../../base/text.ts';
 import {
@@ -27,7 +27,6 @@ interface Provocation {
 
 const garbage = memory((): Provocation => ({ isRefused: false }));
 const malformed = memory((): Provocation => ({ isRefused: false }));
-const batched = memory(() => new WeakSet<object>());
 
 function codeIn({ message }: MessageMoment): number | undefined {
   return message.kind === 'response' ? errorCodeOf(message) : undefined;
@@ -114,23 +113,19 @@ export const errorChecks: readonly Check[] = [
     },
   }),
   must('rpc.batch-accepted', only(V2503), ['basic', 'Batching'], msg`A batch is answered`, {
-    request({ frame, message, talk }) {
-      if (isArray(frame?.json)) batched(talk).add(message);
-      return undefined;
-    },
     response: ({ call, talk, http, error }) =>
-      batched(talk).has(call.request) && !http?.isGated
+      talk.batched.has(call.request) && !http?.isGated
         ? error === undefined || http?.isOk !== false || msg`The server refused a batch.`
         : undefined,
-    end({ talk, leftOpen }) {
+    end({ talk, leftOpen, closed }) {
       const ignored = leftOpen.find(
-        ({ request, sentAt }) => batched(talk).has(request) && talk.answeredUpTo > sentAt,
+        ({ request, sentAt }) => talk.batched.has(request) && (talk.answeredUpTo > sentAt || closed?.by === 'server'),
       );
       return (
         ignored && {
           message: msg`A request in a batch got no response.`,
           proof: [ignored.request.source],
-          isLikeSdk: talk.transport !== 'http',
+          isLikeSdk: talk.transport !== 'http' && talk.answeredUpTo > ignored.sentAt,
         }
       );
     },

@@ -3,6 +3,7 @@ import { msg } from '../../base/text.ts';
 import { MODERN_VERSION } from '../../protocol/era.ts';
 import { idKey } from '../../protocol/message.ts';
 import { progressTokenOf } from '../../protocol/meta.ts';
+import { VERSION_HEADER } from '../../transport/http/header-map.ts';
 import { type Check, must, mustFrom, note, should } from '../check.ts';
 import type { Exchange } from '../exchange.ts';
 import { wrongStatus } from '../expectations.ts';
@@ -133,8 +134,11 @@ export const httpStreamChecks: readonly Check[] = [
     SENDING,
     msg`A request's stream starts with an event id and no data, so that it can be resumed`,
     {
-      sse: ({ http, id, frame }) =>
-        http.request && http.events === 1 ? id !== undefined && !frame : undefined,
+      sse({ http: { request, headers, events }, id, frame }) {
+        // A client that names another revision may not cope with an empty event.
+        const named = request?.params.protocolVersion ?? headers[VERSION_HEADER];
+        return request && events === 1 && named === V2511 ? id !== undefined && !frame : undefined;
+      },
     },
   ),
   should(

@@ -4,6 +4,7 @@ import { ASKS, mayAskForInput } from '../../protocol/methods.ts';
 import { type Check, type Judges, must, type Ruling, should, warning } from '../check.ts';
 import { isDeclared } from '../conversation.ts';
 import { expectResult, isInvented, isToolFailure } from '../expectations.ts';
+import { memory } from '../memory.ts';
 import type { Answer, Ask } from '../moments.ts';
 import { isInterim } from '../narrate-message.ts';
 import { type Round, roundBefore, unansweredKeys } from '../rounds.ts';
@@ -11,6 +12,8 @@ import { MODERN } from '../scope.ts';
 
 const REQUIREMENTS = ['mrtr', 'Basic Workflow'] as const;
 const ERRORS = ['mrtr', 'Error Handling'] as const;
+
+const needs = memory(() => ({ isOptional: false }));
 
 const isCompleted = (answer: Answer): boolean =>
   isObject(answer.result) && !isInterim(answer.result) && !isToolFailure(answer);
@@ -84,6 +87,7 @@ export const inputRoundChecks: readonly Check[] = [
     eachRetry((answer, round) => {
       if (unansweredKeys(round, answer.call.request).length === 0) return undefined;
       // A server that can do without the answer may go on.
+      needs(round).isOptional ||= isCompleted(answer);
       return isCompleted(answer) ? undefined : at(answer.result, 'resultType') === 'input_required';
     }),
   ),
@@ -104,11 +108,11 @@ export const inputRoundChecks: readonly Check[] = [
     MODERN,
     ERRORS,
     msg`A malformed answer is not taken for an answer`,
-    eachRetry((answer, { asked }) => {
+    eachRetry((answer, round) => {
       const isMalformed = members(answer.params.inputResponses).some(
-        ([key, value]) => at(asked, key) !== undefined && !isObject(value),
+        ([key, value]) => at(round.asked, key) !== undefined && !isObject(value),
       );
-      return isMalformed ? !isCompleted(answer) : undefined;
+      return isMalformed && !needs(round).isOptional ? !isCompleted(answer) : undefined;
     }),
   ),
   must(

@@ -1,27 +1,47 @@
 import { asArray, asString, at, type Json, objectsIn } from '../../base/json.ts';
 import { msg } from '../../base/text.ts';
 import { INVALID_PARAMS, METHOD_NOT_FOUND } from '../../protocol/errors.ts';
-import { type Check, must, should } from '../check.ts';
+import { type Check, must, type Ruling, should } from '../check.ts';
 import { expectCode, isInvented } from '../expectations.ts';
+import { memory } from '../memory.ts';
 import type { Answer } from '../moments.ts';
 import { ANY, since, V2503 } from '../scope.ts';
 
 const MOST_COMPLETIONS = 100;
 const COMPLETE = 'completion/complete';
 
+const unserved = memory(() => new Set<string>());
+
 function isUnknownPrompt({ talk, error }: Answer, name: Json | undefined): boolean {
   if (typeof name !== 'string' || talk.listings.find('prompts', name)) return false;
   return isInvented(name) || (error !== undefined && talk.listings.lacks('prompts', name));
 }
 
+/** Error -32601 for a valid request shows that the method is not served at all, so its refusals say nothing about params. */
+function expectBadParams(answer: Answer): Ruling {
+  const isUnserved = answer.code === METHOD_NOT_FOUND && unserved(answer.talk).has(answer.method);
+  return isUnserved ? undefined : expectCode(answer, INVALID_PARAMS);
+}
+
+function lacksArgument({ method, params, talk }: Answer): boolean {
+  const prompt = method === 'prompts/get' ? talk.listings.find('prompts', asString(params.name)) : undefined;
+  return objectsIn(prompt?.arguments).some(
+    ({ name, required }) => required === true && at(params.arguments, asString(name) ?? '') === undefined,
+  );
+}
+
 export const promptChecks: readonly Check[] = [
   should('prompts.unknown', ANY, ['prompts', 'Error Handling'], msg`An unknown prompt gets error -32602`, {
-    answer: (answer) =>
-      answer.method === 'prompts/get' &&
-      answer.talk.declares('prompts') !== false &&
-      isUnknownPrompt(answer, answer.params.name)
-        ? expectCode(answer, INVALID_PARAMS)
-        : undefined,
+    answer(answer) {
+      const { method, params, talk, code } = answer;
+      const isListed = talk.listings.find('prompts', asString(params.name ?? at(params, 'ref', 'name')));
+      if (code === METHOD_NOT_FOUND && isListed && !lacksArgument(answer)) unserved(talk).add(method);
+      const isUnknown =
+        method === 'prompts/get' &&
+        talk.declares('prompts') !== false &&
+        isUnknownPrompt(answer, params.name);
+      return isUnknown ? expectBadParams(answer) : undefined;
+    },
   }),
   should(
     'prompts.missing-argument',
@@ -29,16 +49,7 @@ export const promptChecks: readonly Check[] = [
     ['prompts', 'Error Handling'],
     msg`A prompt without a required argument gets error -32602`,
     {
-      answer(answer) {
-        const { method, params, talk } = answer;
-        const prompt =
-          method === 'prompts/get' ? talk.listings.find('prompts', asString(params.name)) : undefined;
-        const omitted = objectsIn(prompt?.arguments).find(
-          ({ name, required }) =>
-            required === true && at(params.arguments, asString(name) ?? '') === undefined,
-        );
-        return omitted && expectCode(answer, INVALID_PARAMS);
-      },
+      answer: (answer) => (lacksArgument(answer) ? expectBadParams(answer) : undefined),
     },
   ),
   must(
@@ -80,7 +91,7 @@ export const promptChecks: readonly Check[] = [
         if (answer.method !== COMPLETE) return undefined;
         if (answer.talk.declares('completions') === false) return expectCode(answer, METHOD_NOT_FOUND);
         return isUnknownPrompt(answer, at(answer.params, 'ref', 'name'))
-          ? expectCode(answer, INVALID_PARAMS)
+          ? expectBadParams(answer)
           : undefined;
       },
     },

@@ -32,10 +32,7 @@ export const toolDefinitionChecks: readonly Check[] = [
     msg`A tool's schemas are valid JSON Schema`,
     eachTool(async ({ inputSchema, outputSchema }) => {
       const { judgeSchema } = await import('../meta-schema.ts');
-      return worstOf([
-        judgeSchema('inputSchema', inputSchema),
-        judgeSchema('outputSchema', outputSchema),
-      ]);
+      return worstOf([judgeSchema('inputSchema', inputSchema), judgeSchema('outputSchema', outputSchema)]);
     }),
   ),
   should(

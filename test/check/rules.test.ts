@@ -1,0 +1,104 @@
+import { expect, test } from 'vitest';
+import { CHECKS } from '../../src/check/checks.ts';
+import { CLIENT_CASES } from './client-cases.ts';
+import { HTTP_CASES } from './http-cases.ts';
+import { INTERACTION_CASES } from './interaction-cases.ts';
+import { PROTOCOL_CASES } from './protocol-cases.ts';
+import {
+  ask,
+  askNew,
+  client,
+  close,
+  examine,
+  fails,
+  hello,
+  inSession,
+  legacy,
+  modern,
+  NO_SUCH,
+  notice,
+  open,
+  server,
+  TOOL_ERROR,
+  text,
+  withArgument,
+} from './traffic.ts';
+
+const SERVER_CASES = { ...PROTOCOL_CASES, ...INTERACTION_CASES, ...HTTP_CASES };
+const CASES = { ...SERVER_CASES, ...CLIENT_CASES };
+
+const statusOf = async (id, events) =>
+  (await examine(events)).outcomes.find(({ rule }) => rule.id === id).status;
+const severitiesOf = async (id, events, isStrict) =>
+  (await examine(events, isStrict)).findings
+    .filter(({ rule }) => rule === id)
+    .map(({ severity }) => severity);
+
+test('every rule has a case', () => {
+  expect(CHECKS.map(({ id }) => id).sort()).toEqual(Object.keys(CASES).sort());
+  expect([SERVER_CASES, CLIENT_CASES].map((cases) => Object.keys(cases).length)).toEqual([165, 34]);
+});
+
+test.each(Object.entries(CASES))('%s passes a good peer and fails a broken one', async (id, conversation) => {
+  const [good, broken] = [conversation((value) => value), conversation((_good, value) => value)];
+  expect([await statusOf(id, good), await statusOf(id, broken)]).toEqual(['passed', 'failed']);
+});
+
+test('without traffic, no rule has passed', async () => {
+  const { outcomes } = await examine([open()]);
+  expect(outcomes.filter(({ status, reason }) => status !== 'skipped' || !reason)).toEqual([]);
+});
+
+test.each([
+  ['2025-06-18', fails(-32602), []],
+  ['2025-06-18', TOOL_ERROR, []],
+  ['2025-06-18', text(), ['error']],
+  ['2025-11-25', fails(-32602), ['info']],
+  ['2025-11-25', TOOL_ERROR, []],
+  ['2025-11-25', fails(-32000), ['warning']],
+])('a missing tool argument in %s, answered with %j, is %j', async (offer, outcome, severities) => {
+  const listing = ask('tools/list', {}, { tools: [withArgument({})] });
+  const { findings } = await examine(
+    legacy({ offer, caps: { tools: {} } }, listing, ask('tools/call', { name: 't' }, outcome)),
+  );
+  expect(findings.map(({ severity }) => severity)).toEqual(severities);
+});
+
+test('only the very deviation of an SDK is a warning that --strict makes an error', async () => {
+  const unknownTool = (outcome) => legacy({}, ask('tools/call', { name: NO_SUCH }, outcome));
+  expect(await severitiesOf('tools.unknown-tool', unknownTool(TOOL_ERROR), false)).toEqual(['warning']);
+  expect(await severitiesOf('tools.unknown-tool', unknownTool(TOOL_ERROR), true)).toEqual(['error']);
+  expect(await severitiesOf('tools.unknown-tool', unknownTool(text()), true)).toEqual(['warning']);
+});
+
+test.each(
+  Object.entries({
+    'a legacy server that refuses the era probe': [
+      open(),
+      askNew('server/discover', {}, fails(-32601)),
+      hello(),
+    ],
+    'a second initialize': legacy({}, hello()),
+    'a cancelled request without an answer': legacy(
+      {},
+      client({ id: 1, method: 'ping' }),
+      client({ method: 'notifications/cancelled', params: { requestId: 1 } }),
+      ask('ping'),
+      close(),
+    ),
+    'a recording that is cut off': legacy({}, client({ id: 1, method: 'ping' })),
+    'a response whose request fell into a gap': legacy(
+      {},
+      { kind: 'gap', reason: 'lost' },
+      server({ id: 1, result: {} }),
+    ),
+    'a session that began before the recording': [
+      open('http'),
+      inSession({}, ask('tools/list', {}, { tools: [] })),
+    ],
+    'a refused ping in 2026': modern({}, askNew('ping', {}, fails(-32601))),
+    'an unknown notification': legacy({}, notice('odd')),
+  }),
+)('%s is no violation', async (_name, events) => {
+  expect((await examine(events)).findings).toEqual([]);
+});
