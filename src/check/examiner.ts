@@ -10,7 +10,7 @@ import type { Transport } from './scope.ts';
 import { type Grading, isAboutClient, Tally } from './tally.ts';
 
 /** Past this weight, roughly in bytes, conversations are forgotten. */
-const MOST_HELD = 48 * 2 ** 20;
+const MOST_HELD = 32 * 2 ** 20;
 
 export interface Examined {
   readonly report: Report;

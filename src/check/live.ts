@@ -19,6 +19,7 @@ const ERA_PROBE_MS = 2000;
 /** A server that sends requests too early does so at once. */
 const EARLY_REQUEST_MS = 50;
 const MOST_RESTARTS = 5;
+const MOST_TIME_OUTS = 2;
 
 export interface Plan extends Patience, AuthOptions {
   readonly dial: Dial;
@@ -34,6 +35,7 @@ export class LiveCheck {
   readonly #survey: Survey;
   #failure: Failure | undefined;
   #hasSpoken = false;
+  #timeOuts = 0;
   #handshakeMs: number | undefined;
 
   constructor(plan: Plan, survey: Survey) {
@@ -45,6 +47,11 @@ export class LiveCheck {
     const { pinned, revisions } = this.#survey;
     if (pinned !== MODERN_VERSION) await this.#legacyEra();
     if (pinned === undefined || pinned === MODERN_VERSION) await this.#modernEra();
+    // A server that is deaf to the pinned revision but answers in the other era is there, and lacks it.
+    if (pinned !== undefined && !this.#hasSpoken)
+      await this.#connected(pinned === MODERN_VERSION ? NEWEST_LEGACY_VERSION : MODERN_VERSION, (prober) =>
+        this.#opening(prober, { waitMs: 2 * ERA_PROBE_MS }),
+      );
     // Without one message there is nothing to judge, and the cause is worth more than a verdict.
     if (revisions.length === 0 && !this.#hasSpoken && this.#failure) throw this.#failure;
   }
@@ -89,7 +96,11 @@ export class LiveCheck {
       return started;
     });
     if (!suite) return undefined;
-    for (let restarts = 0; restarts < MOST_RESTARTS && !suite.isDone; restarts++)
+    for (
+      let restarts = 0;
+      restarts < MOST_RESTARTS && this.#timeOuts < MOST_TIME_OUTS && !suite.isDone;
+      restarts++
+    )
       await this.#connected(offer, async (prober) => (await this.#open(prober)) && suite.run(prober));
     if (!suite.isDone)
       this.#plan.note(msg`The server kept stopping, so some probes of ${suite.version} were not run.`);
@@ -111,6 +122,7 @@ export class LiveCheck {
     } finally {
       await prober.link.close();
       this.#hasSpoken ||= prober.hasSpoken;
+      this.#timeOuts += Number(prober.failure?.kind === 'timeout');
       this.#failure ??= prober.failure;
     }
   }

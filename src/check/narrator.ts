@@ -7,6 +7,7 @@ import { type Call, isUnanswered } from '../trace/pairing.ts';
 import { type Step, Steps } from '../trace/steps.ts';
 import { parseUrl } from '../transport/network/addresses.ts';
 import { Conversation, type Run } from './conversation.ts';
+import type { Exchange } from './exchange.ts';
 import type { Moment, Tell } from './moments.ts';
 import { narrateHttp, noteEvent } from './narrate-http.ts';
 import { answerOf, narrateMessage } from './narrate-message.ts';
@@ -25,6 +26,7 @@ export class Narrator {
   #steps = new Steps();
   #openWeight = 0;
   #frames = 0;
+  readonly #probeIds = new Set<string>();
   readonly #versions = new WeakMap<Call, string>();
   readonly #tell: Tell;
 
@@ -83,7 +85,8 @@ export class Narrator {
     let version = http?.version || talk.version;
     for (const { message, call: paired } of steps) {
       if (!message) continue;
-      const call = paired ?? (message.kind === 'response' ? this.#misaddressed(message, event) : undefined);
+      const call =
+        paired ?? (message.kind === 'response' ? this.#misaddressed(message, event, http) : undefined);
       if (paired && message.kind !== 'notification') {
         const weight = WEIGHTS.call + paired.request.source.length * WEIGHTS.textFactor;
         this.#openWeight += message.kind === 'request' ? weight : -weight;
@@ -103,6 +106,7 @@ export class Narrator {
   #learn(message: Message, call: Call | undefined, { talk, version, t, from, http }: Moment): string {
     if (from === 'client' && message.kind === 'request') {
       talk.noteRequest(message, http);
+      if (talk.isLive) this.#probeIds.add(idKey(message.id));
       const own = talk.versionOf(message, http);
       if (call) this.#versions.set(call, own);
       if (http) [http.call, http.version] = [http.call ?? call, own];
@@ -128,13 +132,16 @@ export class Narrator {
     return (call && this.#versions.get(call)) ?? '';
   }
 
-  /** The request that a response is plainly meant for, though its id has changed type or lost digits. */
-  #misaddressed(response: Response, { from }: Framed): Call | undefined {
+  /** The request that a response is plainly meant for, though its id has changed type, lost digits or was made up. */
+  #misaddressed(response: Response, { from }: Framed, http: Exchange | undefined): Call | undefined {
     const { id } = response;
     if (id === undefined || !this.talk.isWhole) return undefined;
-    const call = this.#steps.open.find(
-      (each) => each.from !== from && !each.response && isAlike(each.request.id, id),
-    );
+    const open = this.#steps.open.filter((each) => each.from !== from && !each.response);
+    // Our prober sends one request at a time, and over HTTP the exchange says which one is answered.
+    const isMadeUp = this.talk.isLive && typeof id === 'number' && !this.#probeIds.has(idKey(id));
+    const call =
+      open.find((each) => isAlike(each.request.id, id)) ??
+      (http ? open.find((each) => each === http.call) : isMadeUp ? open.at(-1) : undefined);
     if (call) call.response = response;
     return call;
   }

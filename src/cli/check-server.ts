@@ -95,10 +95,11 @@ async function dialUrl(
     note: () => {},
     afterwards: (cleanUp) => context.afterwards(cleanUp),
   });
-  const { authorization, ...headers } = options.headers;
+  const { authorization } = options.headers;
   const hasToken = async (): Promise<boolean> =>
     /^bearer /i.test(authorization ?? (await options.credentials?.authorization()) ?? '');
-  const anonymous = { ...options, headers, credentials: undefined };
+  // Any header of the user's may be a credential, and these requests may go to other hosts.
+  const anonymous = { ...options, headers: {}, credentials: undefined };
   return {
     dial: (peer) => new HttpWire(server.url, options, peer),
     dialAnonymously: async () =>

@@ -3,7 +3,7 @@ import { delimiter, join } from 'node:path';
 import { expect, test } from 'vitest';
 import { readPlan } from '../../src/action/plan.ts';
 import { actionReport, COMMENT_BYTES } from '../../src/view/action-report.ts';
-import { fromRoot, quoted, sandbox } from '../support/cli.ts';
+import { DEMO, fromRoot, quoted, sandbox } from '../support/cli.ts';
 import { scripted } from '../support/scripted.ts';
 import { github } from './github.ts';
 import { ACTION, runAction, TOKEN } from './runner.ts';
@@ -62,6 +62,16 @@ test('a breaking change is published, fails the job, and its comment is replaced
   const fixed = await runAction(box, { ...inputs, server: good }, { api });
   expect(fixed).toMatchObject({ code: 0, outputs: { conformant: 'true' } });
   expect(api.comments.map(({ body }) => body.split('\n')[1])).toEqual(['# mcptap: passed']);
+});
+
+test('check is a default gate, and fails the job on a broken requirement', async () => {
+  const [box, api] = [sandbox(), await github()];
+  const inputs = { server: quoted(DEMO), 'check-args': '--strict' };
+  expect((await runAction(box, inputs, { api })).summary).toContain('| check | passed | 0 |');
+  const noisy = await runAction(box, { server: withTools(box, ['a'], 'console.log("Ready");') }, { api });
+  expect(noisy).toMatchObject({ code: 1, outputs: { conformant: 'false', 'exit-code': '1' } });
+  expect(noisy.summary).toMatch(/\| check \| failed \| 1 \|[\s\S]*stdio\.clean-stdout/);
+  expect(noisy.commands).toContainEqual(expect.stringMatching(/^::error .*stdio\.clean-stdout/));
 });
 
 test.each([

@@ -7,7 +7,7 @@ import { isUnanswered } from '../../trace/pairing.ts';
 import { type Check, must, should } from '../check.ts';
 import { envelopeProblem, errorProblem, outcomeProblem } from '../envelope.ts';
 import { isRedacted, shown } from '../expectations.ts';
-import { recent } from '../memory.ts';
+import { memory, recent } from '../memory.ts';
 import type { Moment } from '../moments.ts';
 import { LONG_WAIT_MS } from '../narrator.ts';
 import { ANY, LEGACY, MODERN, over, since, V2503 } from '../scope.ts';
@@ -20,6 +20,7 @@ const SHORTEST_GRACE_MS = 500;
 /** What each id was last used for. */
 const sent = recent<{ readonly method: string; readonly isTask: boolean }>();
 const cursors = recent();
+const use = memory(() => ({ isBeyondProbe: false }));
 
 function othersOpen({ talk }: Moment, own: Request): Request[] {
   return talk
@@ -164,6 +165,8 @@ export const clientMessageChecks: readonly Check[] = [
         const id = cancelledId(message);
         if (id === undefined || sent(talk).hasForgotten) return undefined;
         const target = sent(talk).get(idKey(id));
+        // Without a session, a proxy can only guess whose notification this is.
+        if (!target && talk.transport === 'http' && talk.sessionId === undefined) return undefined;
         return target !== undefined && target.method !== legacy.opening && !target.isTask;
       },
     },
@@ -174,8 +177,12 @@ export const clientMessageChecks: readonly Check[] = [
     ['shutdown', 'Shutdown'],
     msg`The client closes the server's input before it sends a signal`,
     {
+      request({ method, talk }) {
+        use(talk).isBeyondProbe ||= method !== modern.opening;
+      },
       end({ closed, talk, t }) {
-        if (closed?.by !== 'client') return undefined;
+        // A client may throw away a process that it only probed.
+        if (closed?.by !== 'client' || !use(talk).isBeyondProbe) return undefined;
         if (closed.signal === undefined || closed.hadToBeStopped) return true;
         // A recording does not say when the input was closed, so only a signal that left no time for that is certain.
         return closed.signal !== 'SIGINT' && t - talk.lastFrameAt < SHORTEST_GRACE_MS

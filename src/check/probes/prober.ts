@@ -14,7 +14,7 @@ import {
   responseFrame,
 } from '../../protocol/frame.ts';
 import { type Id, idKey, type Response } from '../../protocol/message.ts';
-import type { Dial, Link } from '../../transport/link.ts';
+import { type Dial, type Link, Refusal } from '../../transport/link.ts';
 import { isAlike } from '../narrator.ts';
 import { HttpWire, type Tamper } from './wire.ts';
 
@@ -64,6 +64,8 @@ export class Prober {
     Id,
     { readonly settle: (response?: Response) => void; readonly answer: Promise<unknown> }
   >();
+  readonly #usedIds = new Set<string>();
+  /** Above the ids that a probe chooses itself. */
   #nextId = 10;
 
   constructor(dial: Dial, version: string, patience: Patience) {
@@ -105,6 +107,7 @@ export class Prober {
   }
 
   newId(): number {
+    this.#usedIds.add(idKey(this.#nextId));
     return this.#nextId++;
   }
 
@@ -119,6 +122,7 @@ export class Prober {
     const answer = new Promise<Response | undefined>((resolve) => {
       settle = resolve;
     }).finally(() => this.#waiting.delete(id));
+    this.#usedIds.add(idKey(id));
     this.#waiting.set(id, { settle, answer });
     void this.#send(requestFrame(id, method, isBare ? params : this.encode(params)), tamper).then(
       (isSent) => isSent || settle(),
@@ -163,7 +167,9 @@ export class Prober {
       await (this.http ? this.http.send(frame, tamper) : this.link.send(frame));
       return true;
     } catch (error) {
-      if (error instanceof Failure) this.failure = error;
+      if (!(error instanceof Failure)) return false;
+      this.failure = error;
+      if (!(error instanceof Refusal) && this.wire?.lastRefusal?.status !== 401) this.#lose(error);
       return false;
     }
   }
@@ -182,7 +188,9 @@ export class Prober {
   #waiterFor(id: Id | undefined): { settle(response: Response): void } | undefined {
     if (id === undefined) return undefined;
     const open = [...this.#waiting];
-    return (open.find(([own]) => idKey(own) === idKey(id)) ?? open.find(([own]) => isAlike(own, id)))?.[1];
+    const meant = open.find(([own]) => idKey(own) === idKey(id)) ?? open.find(([own]) => isAlike(own, id));
+    const isMadeUp = typeof id === 'number' && !this.#usedIds.has(idKey(id));
+    return (meant ?? (isMadeUp ? open.at(-1) : undefined))?.[1];
   }
 
   #timeOut(method: string): Failure {

@@ -90,7 +90,7 @@ const batch: Probe = async (prober) => {
 export const badInput: Probe = async (prober) => {
   const [method, params] = [harmless(prober), prober.encode()];
   const lines = [
-    '{"jsonrpc":"2.0","id":',
+    'This line is not JSON.',
     writeJson({ id: prober.newId(), method, params }),
     writeJson({ jsonrpc: '2.0', id: null, method, params }),
   ];

@@ -1,7 +1,10 @@
+import { at } from '../../base/json.ts';
 import { within } from '../../base/timers.ts';
 import { legacy } from '../../protocol/era.ts';
+import { METHOD_NOT_FOUND } from '../../protocol/errors.ts';
 import { type Frame, responseFrame } from '../../protocol/frame.ts';
 import { cancelledId, idKey, type Request } from '../../protocol/message.ts';
+import { opensConversation } from '../../protocol/methods.ts';
 import type { HeaderMap } from '../../trace/event.ts';
 import { Exchanger, type HttpOptions, type Inbound } from '../../transport/http/exchanger.ts';
 import { POST_HEADERS, statelessHeaders } from '../../transport/http/http-link.ts';
@@ -135,7 +138,11 @@ export class HttpWire implements Link {
     const rejection = await readRejection(inbound);
     const isHandshake = request?.method === legacy.opening;
     if (isHandshake) this.session = undefined;
-    if (request && answers(rejection, request) && !(isHandshake && [404, 405].includes(inbound.status))) {
+    // At the opening, these statuses speak of the URL, unless a modern server says that it lacks discovery.
+    const lacksDiscovery = !isHandshake && at(rejection.response?.error, 'code') === METHOD_NOT_FOUND;
+    const isWrongPlace =
+      opensConversation(request?.method ?? '') && [404, 405].includes(inbound.status) && !lacksDiscovery;
+    if (request && answers(rejection, request) && !isWrongPlace) {
       const { error, result = null } = rejection.response ?? {};
       return this.#peer.receive(
         responseFrame(request.id, error === undefined ? { result } : { error }),

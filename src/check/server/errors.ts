@@ -119,7 +119,8 @@ export const errorChecks: readonly Check[] = [
         : undefined,
     end({ talk, leftOpen, closed }) {
       const ignored = leftOpen.find(
-        ({ request, sentAt }) => talk.batched.has(request) && (talk.answeredUpTo > sentAt || closed?.by === 'server'),
+        ({ request, sentAt }) =>
+          talk.batched.has(request) && (talk.answeredUpTo > sentAt || closed?.by === 'server'),
       );
       return (
         ignored && {

@@ -57,7 +57,8 @@ function accepts(isMeant: (http: Exchange) => boolean): Judges {
       )
         return undefined;
       // The tool may want headers that we cannot know of.
-      if (request.method === 'tools/call' && !toolOf({ ...request, talk })) return undefined;
+      const isKnown = toolOf({ ...request, talk }) || isInvented(request.params.name);
+      if (request.method === 'tools/call' && !isKnown) return undefined;
       return codeOf(http) !== HEADER_MISMATCH && (http.status !== 400 || http.response !== undefined);
     },
   };
