@@ -18,6 +18,16 @@ export interface Issuer {
   readonly sendsIss: boolean;
 }
 
+/** Where an issuer's metadata may be, in the order to try. */
+export function issuerAddresses({ origin, pathname }: URL): string[] {
+  const path = pathname.replace(/\/$/, '');
+  return [
+    `${origin}/.well-known/oauth-authorization-server${path}`,
+    `${origin}/.well-known/openid-configuration${path}`,
+    `${origin}${path}/.well-known/openid-configuration`,
+  ];
+}
+
 /** Fetches the metadata of an issuer, which must call itself by one of the `spellings`. */
 export async function findIssuer(
   context: Context,
@@ -25,13 +35,7 @@ export async function findIssuer(
   spellings: readonly [string, ...string[]],
 ): Promise<Issuer | undefined> {
   const [id] = spellings;
-  const { origin, pathname } = secureUrl(context, id);
-  const path = pathname.replace(/\/$/, '');
-  const addresses = [
-    `${origin}/.well-known/oauth-authorization-server${path}`,
-    `${origin}/.well-known/openid-configuration${path}`,
-    `${origin}${path}/.well-known/openid-configuration`,
-  ];
+  const addresses = issuerAddresses(secureUrl(context, id));
   let stranger: string | undefined;
   for await (const metadata of documents.find(addresses, 'issuer')) {
     const claimed = asString(metadata.issuer) ?? '';

@@ -64,6 +64,11 @@ export const COMMANDS: readonly CommandEntry[] = [
     load: () => import('./commands/lint.ts'),
   },
   {
+    name: 'check',
+    summary: msg`Test a server or a recording against the specification`,
+    load: () => import('./commands/check.ts'),
+  },
+  {
     name: 'triage',
     summary: msg`Say what went wrong in a recording, and how to fix it`,
     load: () => import('./commands/triage.ts'),

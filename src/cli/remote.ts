@@ -4,6 +4,7 @@ import { readTextFile } from '../base/files.ts';
 import { msg } from '../base/text.ts';
 import type { Tap } from '../trace/tap.ts';
 import type { Credentials } from '../transport/credentials.ts';
+import type { HttpOptions } from '../transport/http/exchanger.ts';
 import { dialHttp } from '../transport/http/http-link.ts';
 import type { Dial } from '../transport/link.ts';
 import { Network } from '../transport/network/network.ts';
@@ -46,11 +47,21 @@ export function oauthOptions(context: Context, server: URL): OAuthOptions {
 
 export function dialRemote(
   context: Context,
+  server: RemoteServer,
+  tap: Tap,
+  mayAsk: boolean,
+  dialling?: Dialling,
+): Dial {
+  return dialHttp(server.url, remoteOptions(context, server, tap, mayAsk, dialling));
+}
+
+export function remoteOptions(
+  context: Context,
   { url, headers }: RemoteServer,
   tap: Tap,
   mayAsk: boolean,
   { note = context.note, afterwards }: Dialling = {},
-): Dial {
+): HttpOptions {
   const options = oauthOptions(context, url);
   afterwards?.(() => options.network.close());
   const person = mayAsk && context.isInteractive ? personAtTerminal(context) : undefined;
@@ -62,13 +73,7 @@ export function dialRemote(
       person ? context.timers.pausedFor(stored.renew(challenge)) : stored.renew(challenge),
   };
   const hasOwn = headers.authorization !== undefined || url.username !== '' || url.password !== '';
-  return dialHttp(url, {
-    network: options.network,
-    headers,
-    credentials: hasOwn ? undefined : credentials,
-    tap,
-    note,
-  });
+  return { network: options.network, headers, credentials: hasOwn ? undefined : credentials, tap, note };
 }
 
 /** The only operand of a command that takes a remote server. */

@@ -1,4 +1,5 @@
 import { msg, type Text } from '../base/text.ts';
+import { CHECKS } from '../check/checks.ts';
 import { driftRules } from '../contract/drift/rules.ts';
 import { portabilityRules, safetyRules } from '../lint/lint.ts';
 import { preflightRules } from '../preflight/rules.ts';
@@ -20,6 +21,7 @@ export const RULE_SETS: readonly RuleSet[] = [
   { name: 'verify', command: 'verify', title: msg`Changes in a server's answers`, rules: verifyRules },
   { name: 'safety', command: 'lint', title: msg`Poisoned text`, rules: safetyRules },
   { name: 'portability', command: 'lint', title: msg`What some clients refuse`, rules: portabilityRules },
+  { name: 'conformance', command: 'check', title: msg`What the specification asks`, rules: CHECKS },
   { name: 'triage', command: 'triage', title: msg`What went wrong in a recording`, rules: triageRules },
   { name: 'preflight', command: 'preflight', title: msg`Starting under a client`, rules: preflightRules },
 ];

@@ -52,6 +52,17 @@ export interface ClientSetup extends Pick<ClientOptions, 'onNotification' | 'era
   readonly timeoutMs?: number;
 }
 
+/** The view that --trace asks for. */
+export function traceView(context: Context, isQuiet: boolean): Sink | undefined {
+  if (!context.get(traceFlag)) return undefined;
+  return new LiveView(context.err, {
+    detail: 'frame',
+    isFull: true,
+    showsHttp: true,
+    shows: ({ kind }) => !(isQuiet && kind === 'stderr'),
+  });
+}
+
 /** Connects to a server, does the work, and leaves nothing running. */
 export async function withClient<T>(
   context: Context,
@@ -60,16 +71,8 @@ export async function withClient<T>(
   work: (client: Client) => Promise<T>,
 ): Promise<T> {
   const isQuiet = context.get(quietServerFlag) || setup.isQuiet;
-  const isTraced = context.get(traceFlag);
-  const log = isQuiet || isTraced ? undefined : new ServerLog(context.err);
-  const trace = isTraced
-    ? new LiveView(context.err, {
-        detail: 'frame',
-        isFull: true,
-        showsHttp: true,
-        shows: ({ kind }) => !(isQuiet && kind === 'stderr'),
-      })
-    : undefined;
+  const trace = traceView(context, isQuiet === true);
+  const log = isQuiet || trace ? undefined : new ServerLog(context.err);
   // Frames pass the redactor even when nothing shows them, so that it can mask their secrets in stderr.
   const redacted = redacting(context.redactor, allOf([log, trace].filter((sink) => sink !== undefined)));
   const tap = new Tap(allOf(setup.sink ? [redacted, setup.sink] : [redacted]));

@@ -8,6 +8,7 @@ import { opensConversation } from '../protocol/methods.ts';
 import type { ServerCall } from '../server/server-call.ts';
 import type { Handler, Session } from '../server/session.ts';
 import { ofNewestLaunch } from '../trace/recorded-calls.ts';
+import { codeIfInvalid } from './invalid-request.ts';
 import type { Matcher } from './matcher.ts';
 import { type Miss, unmatched } from './miss.ts';
 import { Performance } from './performance.ts';
@@ -47,7 +48,10 @@ export class Playback implements Handler {
     if (request.method === 'ping') return;
     if (opensConversation(request.method)) return this.#open(call);
     const match = this.#options.matcher.match(request);
-    if (!('scenes' in match)) return this.#onMiss(call, unmatched(request, match));
+    if (!('scenes' in match)) {
+      const miss = unmatched(request, match);
+      return this.#onMiss(call, { ...miss, code: codeIfInvalid(call, this.#options.script) ?? miss.code });
+    }
     if (match.isRotated && !this.#hasNotedRotation) {
       this.#hasNotedRotation = true;
       this.#options.note(

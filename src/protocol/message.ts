@@ -58,6 +58,11 @@ export function toMessage(body: Json | undefined, source: string): Message | und
   return isResponse ? { kind: 'response', id, result, error, body, source } : undefined;
 }
 
+/** A request without "jsonrpc", or with an id that is none. */
+export function isInvalidRequest({ kind, body }: Message): boolean {
+  return kind === 'request' ? body.jsonrpc !== '2.0' : kind === 'notification' && body.id !== undefined;
+}
+
 export function asId(value: Json | undefined): Id | undefined {
   const isId = typeof value === 'string' || typeof value === 'number' || value instanceof ExactNumber;
   return isId ? value : undefined;

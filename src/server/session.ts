@@ -9,6 +9,7 @@ import {
   cancelledId,
   type Id,
   idKey,
+  isInvalidRequest,
   type Message,
   type Notification,
   type Request,
@@ -49,6 +50,9 @@ export class Session implements Link {
   readonly #work = new Set<Promise<unknown>>();
   readonly #ending = new AbortController();
   #nextId = 0;
+  /** The client has made a modern request and no handshake, so a bare request only lacks its `_meta`. */
+  #isModern = false;
+  #hasShakenHands = false;
 
   constructor(identity: ServerIdentity, handlersFor: (session: Session) => readonly Handler[], peer: Peer) {
     this.identity = identity;
@@ -63,12 +67,13 @@ export class Session implements Link {
 
   async send(frame: Frame): Promise<void> {
     const { messages, json } = frame;
-    if (messages.length === 0) {
+    const invalid = messages.find(isInvalidRequest);
+    if (messages.length === 0 || invalid) {
       const error =
         json === undefined
           ? rpcError(PARSE_ERROR, msg`The message is not JSON.`)
           : rpcError(INVALID_REQUEST, msg`The message is not JSON-RPC.`);
-      this.emit(responseFrame(null, error));
+      this.emit(responseFrame(invalid?.kind === 'request' && !isArray(json) ? invalid.id : null, error));
     } else if (isArray(json)) this.#receiveBatch(messages);
     else
       for (const message of messages) this.#receive(message, (response) => response && this.emit(response));
@@ -123,7 +128,11 @@ export class Session implements Link {
   async #serve(request: Request, deliver: (response: Frame | undefined) => void): Promise<void> {
     const key = idKey(request.id);
     const speaksModern = this.identity.versions.some((version) => modern.versions.includes(version));
-    const call = new ServerCall(request, speaksModern ? eraOfRequest(request) : legacy, this, (response) => {
+    const ownEra = speaksModern ? eraOfRequest(request) : legacy;
+    if (request.method === legacy.opening) this.#hasShakenHands = true;
+    this.#isModern =
+      !this.#hasShakenHands && (this.#isModern || (ownEra === modern && request.method !== modern.opening));
+    const call = new ServerCall(request, this.#isModern ? modern : ownEra, this, (response) => {
       if (this.#calls.get(key) === call) this.#calls.delete(key);
       deliver(response);
     });

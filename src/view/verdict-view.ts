@@ -23,14 +23,16 @@ export function severityLabel(screen: Screen, severity: Severity, rule = ''): st
   return severity === 'warning' ? paint.yellow(screen.say(msg`warning`)) : paint.blue(screen.say(msg`info`));
 }
 
+export function passLine(screen: Screen, { id, title }: RuleInfo): string {
+  return `${screen.paint.green('✓')} ${id}  ${screen.paint.dim(screen.say(title))}`;
+}
+
 export function verdictLines(screen: Screen, verdict: Verdict, { listsRules }: VerdictStyle): string[] {
   const { paint } = screen;
   const { report, suppressed, ok, failOn } = verdict;
   const rules = new Map(report.outcomes.map(({ rule }) => [rule.id, rule]));
   const { passed = [], skipped = [] } = Object.fromEntries(groupBy(report.outcomes, ({ status }) => status));
-  const passes = listsRules
-    ? passed.map(({ rule }) => `${paint.green('✓')} ${rule.id}  ${paint.dim(screen.say(rule.title))}`)
-    : [];
+  const passes = listsRules ? passed.map(({ rule }) => passLine(screen, rule)) : [];
   const skips = [
     ...groupBy(skipped, ({ rule, reason }) => (listsRules ? rule.id : english(reason ?? msg``))).values(),
   ].map((same) => {

@@ -17,7 +17,7 @@ import { answers, type Rejection, readRejection, rejectionFailure, rpcErrorIn } 
 import { SseChannel } from './sse-channel.ts';
 import { ToolHeaders } from './tool-headers.ts';
 
-const POST_HEADERS: HeaderMap = {
+export const POST_HEADERS: HeaderMap = {
   'content-type': 'application/json',
   accept: 'application/json, text/event-stream',
 };
@@ -226,7 +226,7 @@ class HttpLink implements Link {
 }
 
 /** A modern notification has no `_meta` to name its revision; that there was no handshake does. */
-function statelessHeaders({ messages: [message] }: Frame): HeaderMap {
+export function statelessHeaders({ messages: [message] }: Frame): HeaderMap {
   return message?.kind === 'notification'
     ? { [VERSION_HEADER]: MODERN_VERSION, 'mcp-method': encodeHeaderValue(message.method) }
     : {};

@@ -6,7 +6,7 @@ import { msg, type Text } from '../../base/text.ts';
 import { eraOfRequest, legacy, modern, VERSIONS } from '../../protocol/era.ts';
 import { HEADER_MISMATCH, INVALID_PARAMS, INVALID_REQUEST, PARSE_ERROR } from '../../protocol/errors.ts';
 import { Frame } from '../../protocol/frame.ts';
-import type { Message } from '../../protocol/message.ts';
+import { isInvalidRequest, type Message } from '../../protocol/message.ts';
 import { CLIENT_CAPABILITIES, metaOf, PROTOCOL_VERSION } from '../../protocol/meta.ts';
 import { decodeHeaderValue, routingValues } from '../../protocol/routing-headers.ts';
 import { headerOf, SESSION_HEADER, VERSION_HEADER } from '../http/header-map.ts';
@@ -76,7 +76,7 @@ export class McpEndpoint implements Site {
     }
     const frame = new Frame(body);
     const [message] = frame.messages;
-    if (!message) {
+    if (!message || isInvalidRequest(message)) {
       return refuse(response, 400, msg`The body is not a JSON-RPC message.`, {
         code: frame.json === undefined ? PARSE_ERROR : INVALID_REQUEST,
       });

@@ -17,6 +17,7 @@ export interface StdioOptions {
   readonly system: System;
   readonly tap: Tap;
   readonly note: (text: Text) => void;
+  readonly exitGraceMs?: number;
 }
 
 export function dialStdio(launch: Launch, options: StdioOptions): Dial {
@@ -76,7 +77,10 @@ class StdioLink implements Link {
       this.#isClosing = true;
       // Nobody waits for its output any more, and holding it back would keep the server from exiting.
       this.#server.stdout.on('pause', () => this.#server.stdout.resume()).resume();
-      if (!(await this.#server.stop(EXIT_GRACE_MS)) && this.#evidence.hasSpoken) {
+      if (
+        !(await this.#server.stop(this.#options.exitGraceMs ?? EXIT_GRACE_MS)) &&
+        this.#evidence.hasSpoken
+      ) {
         this.#options.note(
           msg`The server kept running after its input closed, so it was stopped. Under other clients it may be left behind.`,
         );
