@@ -1,7 +1,7 @@
 import { readFileSync, statSync } from 'node:fs';
+import { kindOfFile } from '../base/wrong-file.ts';
 import { legacy, modern } from '../protocol/era.ts';
 import { decodeEvent } from '../trace/recording/decode-event.ts';
-import { HEADER_LINE } from '../trace/recording/header.ts';
 import type { Script } from './script.ts';
 import { ScriptBuilder } from './script-builder.ts';
 
@@ -20,8 +20,8 @@ const LF = 0x0a;
 export function skimOpenings(path: string): Script | undefined {
   const stats = statSync(path, { throwIfNoEntry: false });
   if (!stats?.isFile() || stats.size < SMALLEST_BYTES || stats.size > LARGEST_BYTES) return undefined;
+  if (kindOfFile(path) !== 'recording') return undefined;
   const bytes = readFileSync(path);
-  if (bytes.toString('utf8', 0, HEADER_LINE.length) !== HEADER_LINE) return undefined;
   const places = ['initialize"', 'discover"'].flatMap((word) => placesOf(word, bytes)).sort((a, b) => a - b);
   if (places.length > MOST_OPENINGS) return undefined;
   const builder = new ScriptBuilder();
