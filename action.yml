@@ -44,7 +44,7 @@ inputs:
     description: Where the install script and the gates run.
     default: .
   comment:
-    description: Whether to keep the report in a comment on the pull request.
+    description: Whether to keep the report in a comment on the pull request, true or false.
     default: "true"
   comment-key:
     description: Tells the comments of several runs on one pull request apart, as in a matrix.

@@ -50,9 +50,11 @@ export function readPlan(env: Environment, workspace: string, platform: string):
     verify: [recording.replace(/^-/, './-'), server],
   };
   const flags = (name: string): string[] => flagsIn(env, name, platform);
+  // Whoever wrote the workflow chose this entry, and nobody is there to ask.
+  const consent = server.startsWith('@') ? ['--yes'] : [];
   const all = GATES.map((name) => ({
     name,
-    words: [...operands[name], '--fail-on', failOn, ...flags('args'), ...flags(`${name}-args`)],
+    words: [...operands[name], ...consent, '--fail-on', failOn, ...flags('args'), ...flags(`${name}-args`)],
   }));
   const isWanted = ({ name }: Gate): boolean => {
     if (named.length > 0) return named.includes(name);

@@ -1,4 +1,4 @@
-import { english, type Text } from './text.ts';
+import { english, type Text, type TextValue } from './text.ts';
 
 /** Each kind has its own exit code; see `cli/exit-codes.ts`. */
 export type FailureKind = 'usage' | 'input' | 'protocol' | 'timeout' | 'unreachable' | 'interrupted';
@@ -30,6 +30,11 @@ export class Failure extends Error {
 /** The system's code for an error, such as ENOENT. */
 export function errorCode(error: unknown): string | undefined {
   return error instanceof Error && 'code' in error && typeof error.code === 'string' ? error.code : undefined;
+}
+
+/** What went wrong, as a part of another message. */
+export function causeOf(error: unknown): TextValue {
+  return error instanceof Failure ? error.text : errorMessage(error);
 }
 
 export function errorMessage(error: unknown): string {

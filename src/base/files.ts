@@ -1,7 +1,7 @@
 import { mkdirSync, readFileSync, realpathSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { decodeText } from './encoding.ts';
-import { errorCode, errorMessage, Failure } from './failure.ts';
+import { causeOf, errorCode, Failure } from './failure.ts';
 import { msg, type Text } from './text.ts';
 
 export const MAX_TEXT_FILE_BYTES = 256 * 2 ** 20;
@@ -23,7 +23,7 @@ export function fileProblem(error: unknown): Text {
     case 'EDQUOT':
       return msg`the disk is full`;
     default:
-      return msg`${errorMessage(error)}`;
+      return msg`${causeOf(error)}`;
   }
 }
 

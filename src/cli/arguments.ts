@@ -1,12 +1,12 @@
-import { CommanderError, Option, Command as Parser } from 'commander';
+import { parseArgs } from 'node:util';
+import { closestNames } from '../base/closest.ts';
 import { Failure } from '../base/failure.ts';
-import { msg } from '../base/text.ts';
-import type { Screen } from '../view/screen.ts';
+import { msg, type Text } from '../base/text.ts';
 import type { Command } from './command.ts';
-import { COMMANDS, type CommandEntry } from './command-table.ts';
-import { type Flag, nameOf, takesValue } from './flag.ts';
+import type { CommandEntry } from './command-table.ts';
+import { type Flag, nameOf, takesValue, toggle } from './flag.ts';
 
-const WIDEST_HELP = 100;
+const HELP = toggle('-h, --help', msg`show this help`);
 
 export interface Arguments {
   readonly words: readonly string[];
@@ -42,31 +42,41 @@ export function parseArguments(
 
 function parseWords(
   entry: CommandEntry,
-  command: Command,
+  { flags }: Command,
   { own, trailing }: ReturnType<typeof splitOffServer>,
 ): Arguments {
-  const given: { flag: Flag; text: string }[] = [];
-  const parser = new Parser()
-    .helpOption(false)
-    .allowExcessArguments()
-    .exitOverride()
-    .configureOutput({ writeErr: () => {} });
-  for (const flag of command.flags) {
-    const option = new Option(flag.spec);
-    parser
-      .addOption(option)
-      .on(`option:${option.name()}`, (text?: string) => given.push({ flag, text: text ?? '' }));
-  }
-  try {
-    parser.option('-h, --help').parse(own, { from: 'user' });
-  } catch (error) {
-    if (!(error instanceof CommanderError)) throw error;
-    const problem = error.message.replace(/^error: /, '').replace(/\n/g, ' ');
-    throw new Failure('usage', msg`Bad usage: ${problem}`, {
+  const byName = new Map([...flags, HELP].map((flag) => [nameOf(flag).slice(2), flag]));
+  const options = Object.fromEntries(
+    [...byName].map(([name, flag]) => {
+      const short = /^-(\w),/.exec(flag.spec)?.[1];
+      return [
+        name,
+        { type: /[<[]/.test(flag.spec) ? 'string' : 'boolean', ...(short && { short }) } as const,
+      ];
+    }),
+  );
+  const refusal = (text: Text): Failure =>
+    new Failure('usage', text, {
       hint: msg`See mcptap ${entry.name} --help. A server's own flags go inside its quotes, or after --.`,
     });
-  }
-  return { words: parser.args, trailing, given, wantsHelp: parser.getOptionValue('help') === true };
+  // Not strict, so that the mistakes are ours to word and to translate.
+  const { tokens, positionals } = parseArgs({ args: own, options, strict: false, tokens: true });
+  const given = tokens.flatMap((token) => {
+    if (token.kind !== 'option') return [];
+    const { name, rawName, value } = token;
+    const flag = rawName.startsWith('--') || name.length > 1 ? byName.get(name) : undefined;
+    if (!flag) {
+      const [closest] = closestNames(name, [...byName.keys()], 1);
+      const advice = closest && name.length > 1 ? msg` Did you mean ${`--${closest}`}?` : '';
+      throw refusal(msg`Bad usage: unknown option ${rawName}.${advice}`);
+    }
+    const needsValue = options[name]?.type === 'string';
+    if (needsValue && value === undefined) throw refusal(msg`Bad usage: ${flag.spec} lacks its value.`);
+    if (!needsValue && value !== undefined) throw refusal(msg`Bad usage: ${rawName} takes no value.`);
+    return [{ flag, text: value ?? '' }];
+  });
+  const wantsHelp = given.some(({ flag }) => flag === HELP);
+  return { words: positionals, trailing, given, wantsHelp };
 }
 
 function splitOffServer(
@@ -95,46 +105,4 @@ function splitOffServer(
     mayBeCommand = false;
   }
   return { own: argv };
-}
-
-export function commandHelp(screen: Screen, entry: CommandEntry, command: Command): string {
-  const parser = helpParser(screen, `mcptap ${entry.name}`, command.usage).description(
-    screen.say(entry.summary),
-  );
-  for (const { spec, help, isHidden } of command.flags)
-    parser.addOption(new Option(spec, screen.say(help)).hideHelp(isHidden === true));
-  const server = /SERVER|TARGET/.test(command.usage) ? [...serverHelp(screen), ''] : [];
-  return [
-    parser.helpInformation(),
-    ...server,
-    screen.say(msg`Examples:`),
-    ...command.examples.map((example) => `  mcptap ${example}`),
-  ].join('\n');
-}
-
-export function mainHelp(screen: Screen): string {
-  const parser = helpParser(screen, 'mcptap', 'COMMAND …')
-    .description(screen.say(msg`The black box for the Model Context Protocol.`))
-    .option('-V, --version', screen.say(msg`print the version`))
-    .helpCommand(false);
-  for (const { name, summary } of COMMANDS) parser.command(name).description(screen.say(summary));
-  return [
-    parser.helpInformation(),
-    ...serverHelp(screen),
-    '',
-    screen.say(msg`New here? Run: mcptap demo`),
-  ].join('\n');
-}
-
-function helpParser(screen: Screen, name: string, usage: string): Parser {
-  return new Parser(name)
-    .usage(usage)
-    .helpOption('-h, --help', screen.say(msg`show this help`))
-    .configureHelp({ helpWidth: Math.min(WIDEST_HELP, screen.columns) });
-}
-
-function serverHelp(screen: Screen): string[] {
-  return [
-    screen.say(msg`SERVER is a quoted command ("node server.js"), a URL, an @name, or -- and a command.`),
-  ];
 }

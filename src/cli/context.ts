@@ -46,8 +46,8 @@ export class Context {
   constructor(host: Host, wantsJson: boolean) {
     this.host = host;
     this.wantsJson = wantsJson;
-    this.out = new Screen(host.stdout, host.env);
-    this.err = new Screen(host.stderr, host.env);
+    this.out = new Screen(host.stdout, host.env, host.dictionary);
+    this.err = new Screen(host.stderr, host.env, host.dictionary);
     this.state = new StateFolder(statePath(host));
     this.redactor = this.newRedactor();
   }

@@ -1,4 +1,5 @@
 import type { Readable } from 'node:stream';
+import type { Dictionary } from '../locales/dictionary.ts';
 import type { Environment, System } from '../transport/system.ts';
 import type { Output } from '../view/screen.ts';
 
@@ -9,6 +10,8 @@ export interface Host extends System {
   readonly stderr: Output;
   readonly env: Environment;
   readonly cwd: string;
+  /** The language that people read, unless it is English. */
+  readonly dictionary?: Dictionary | undefined;
   /** The command that runs this mcptap, with absolute paths. */
   readonly self: readonly [node: string, script: string];
   /** Returns the function that stops listening. */

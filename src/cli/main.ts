@@ -4,6 +4,7 @@ import { errorCode } from '../base/failure.ts';
 import { flushed } from '../base/streams.ts';
 import { within } from '../base/timers.ts';
 import type { Host } from './host.ts';
+import { dictionaryFor } from './language.ts';
 import { runCli } from './run.ts';
 
 /** A client that never reads our stderr must not keep us alive. */
@@ -18,6 +19,7 @@ const host: Host = {
   stderr: process.stderr,
   env: process.env,
   cwd: process.cwd(),
+  dictionary: await dictionaryFor(process.env, process.platform),
   platform: process.platform,
   self: [process.execPath, realpathSync(process.argv[1] ?? '')],
   kill: (pid, signal) => process.kill(pid, signal),

@@ -104,6 +104,7 @@ export async function reachVerdict(
     command: context.name,
     target: context.clean(target),
     failOn: policy.failOn,
+    dictionary: context.host.dictionary,
     file: file && { ...file, path: inProject(file.path) },
     fallbackPath: context.config && inProject(context.config.path),
     extra,

@@ -1,4 +1,4 @@
-import { errorMessage } from '../base/failure.ts';
+import { causeOf } from '../base/failure.ts';
 import { asObject, asString, at, type JsonObject, members, without } from '../base/json.ts';
 import { msg } from '../base/text.ts';
 import { Client } from '../client/client.ts';
@@ -48,7 +48,7 @@ export class UpstreamConnection {
         askThrough(dialogue, asked, given);
       return outcomeOf(await client.request(method, sent, { signal, answer }));
     } catch (error) {
-      const reason = msg`mcptap could not get an answer from the real server. ${errorMessage(error)}`;
+      const reason = msg`mcptap could not get an answer from the real server. ${causeOf(error)}`;
       if (!signal.aborted) this.#upstream.note(reason);
       return rpcError(INTERNAL_ERROR, reason);
     } finally {

@@ -1,4 +1,4 @@
-import { errorMessage } from '../base/failure.ts';
+import { causeOf } from '../base/failure.ts';
 import { msg, type Text } from '../base/text.ts';
 import { faulting, type ToolFault } from '../server/faults.ts';
 import { type Handler, mcpServer, type Session } from '../server/session.ts';
@@ -50,7 +50,7 @@ function handlersFor(
       if (call.isCancelled) return;
       refuse(call, {
         ...miss,
-        reason: msg`${miss.reason} Asking the real server failed too: ${errorMessage(error)}`,
+        reason: msg`${miss.reason} Asking the real server failed too: ${causeOf(error)}`,
       });
     });
   };

@@ -7,7 +7,7 @@ import { errorLines, jsonLines, resultLines } from '../view/result-view.ts';
 import type { Screen } from '../view/screen.ts';
 import { toolSignature } from '../view/signature.ts';
 import { padEnd } from '../view/width.ts';
-import { wrap } from './draw/wrap.ts';
+import { wrap } from '../view/wrap.ts';
 import type { Tool } from './model/session.ts';
 import type { Bar } from './model/timeline.ts';
 import type { Entry } from './model/wire-log.ts';

@@ -1,6 +1,7 @@
 import type { Writable } from 'node:stream';
 import picocolors from 'picocolors';
-import { english, type Text } from '../base/text.ts';
+import type { Text } from '../base/text.ts';
+import { type Dictionary, translate } from '../locales/dictionary.ts';
 import type { Environment } from '../transport/system.ts';
 import { escapeLine } from './escape.ts';
 import { cut, widthOf } from './width.ts';
@@ -17,12 +18,15 @@ export type Paint = ReturnType<typeof picocolors.createColors>;
 export class Screen {
   readonly stream: Output;
   readonly paint: Paint;
+  /** Absent for English. */
+  readonly dictionary: Dictionary | undefined;
   /** Gets the lines first, and keeps them off the stream by returning true, as while the TUI has the terminal. */
   intercept: ((lines: readonly string[]) => boolean) | undefined;
   readonly #env: Environment;
 
-  constructor(stream: Output, env: Environment) {
+  constructor(stream: Output, env: Environment, dictionary?: Dictionary) {
     this.stream = stream;
+    this.dictionary = dictionary;
     this.#env = env;
     const isForced = Boolean(env.FORCE_COLOR) && env.FORCE_COLOR !== '0';
     this.paint = picocolors.createColors(
@@ -45,7 +49,7 @@ export class Screen {
 
   /** The one place where a message becomes a string for people. Its values cannot control the terminal. */
   say(text: Text, clean: (value: string) => string = (value) => value): string {
-    return english(text, (value) => escapeLine(clean(value)));
+    return translate(text, this.dictionary, (value) => escapeLine(clean(value)));
   }
 
   /** Text from outside, escaped and cut to what is left of the line after `prefix`. */

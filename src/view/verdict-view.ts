@@ -6,6 +6,7 @@ import type { RuleInfo, Severity } from '../report/rule.ts';
 import { escapeLine, escapeLines } from './escape.ts';
 import { type Verdict, worstFirst } from './formats/verdict.ts';
 import type { Screen } from './screen.ts';
+import { severityName } from './severity.ts';
 import { indent } from './table.ts';
 
 const LONGEST_EVIDENCE = 2000;
@@ -18,9 +19,8 @@ export interface VerdictStyle {
 
 export function severityLabel(screen: Screen, severity: Severity, rule = ''): string {
   const { paint } = screen;
-  if (severity === 'error')
-    return paint.red(screen.say(rule.startsWith('drift.') ? msg`breaking` : msg`error`));
-  return severity === 'warning' ? paint.yellow(screen.say(msg`warning`)) : paint.blue(screen.say(msg`info`));
+  const colour = { error: paint.red, warning: paint.yellow, info: paint.blue }[severity];
+  return colour(screen.say(severityName(severity, rule)));
 }
 
 export function passLine(screen: Screen, { id, title }: RuleInfo): string {

@@ -214,3 +214,12 @@ test('the script in the docs answers calls', async () => {
     readFileSync(fromRoot('examples/answer-calls.mjs'), 'utf8'),
   );
 });
+
+test('check has no findings on serve, in any revision', async () => {
+  const { box, url, api } = await startServe(['--mode', 'auto']);
+  expect((await box.run(['check', url, '--all', '--json'])).json).toMatchObject({ ok: true, findings: [] });
+  await api.put('/tools/echo/preset', { ask: FORM, text: 'done' });
+  const { findings, rules } = (await box.run(['check', url, '--allow-tool-calls', '--json'])).json;
+  expect(findings.filter(({ severity }) => severity !== 'info')).toEqual([]);
+  expect(rules).toContainEqual({ id: 'mrtr.asks-again', status: 'passed' });
+});

@@ -1,4 +1,5 @@
 import { PassThrough } from 'node:stream';
+import { CHINESE } from '../../src/locales/zh/terminal.ts';
 import { decodeEvent } from '../../src/trace/recording/decode-event.ts';
 import { Session } from '../../src/tui/model/session.ts';
 import { initialState } from '../../src/tui/state.ts';
@@ -11,7 +12,8 @@ import { client, exchange, handshake, said, server } from '../support/recording.
 /** Golden frames and the width property run once for each row. */
 export const LANGUAGES = [{ language: 'en', env: { MCPTAP_LANG: 'en' } }];
 
-export const screenIn = (env = {}) => new Screen(new PassThrough(), env);
+export const screenIn = (env = {}) =>
+  new Screen(new PassThrough(), env, env.MCPTAP_LANG === 'zh' ? CHINESE : undefined);
 
 export const OPEN = {
   kind: 'open',

@@ -61,10 +61,15 @@ async function inputRounds(
   const answers = Object.fromEntries(
     asked.map(([key, ask]) => [key, at(answerTo(asString(at(ask, 'method')) ?? ''), 'result')]),
   );
-  const retry = (inputResponses: JsonObject, state = requestState): Promise<unknown> =>
-    call(prober, { ...params, inputResponses, requestState: state });
-  if (typeof requestState === 'string') await retry(answers, `${requestState}${INVENTED}`);
+  if (typeof requestState === 'string')
+    await call(prober, { ...params, inputResponses: answers, requestState: requestState + INVENTED });
   if (asked.length === 0) return;
+  // A server may let a state be used only once, so each retry follows a first round of its own.
+  const retry = async (inputResponses: JsonObject): Promise<void> => {
+    const first = (await call(prober, params))?.result;
+    if (at(first, 'resultType') === 'input_required')
+      await call(prober, { ...params, inputResponses, requestState: at(first, 'requestState') });
+  };
   await retry({ ...answers, [`${INVENTED}-key`]: { action: 'decline' } });
   await retry({});
   await retry(Object.fromEntries(asked.map(([key]) => [key, 1])));

@@ -18,7 +18,7 @@ export function startDriver(context: Context, device: Device, source: Source): D
   const driver = new Driver({
     device,
     source,
-    screen: new Screen(device.output, host.env),
+    screen: new Screen(device.output, host.env, host.dictionary),
     suspend() {
       if (host.platform === 'win32') return;
       host.kill(0, 'SIGTSTP');

@@ -1,5 +1,5 @@
 import { createServer, type IncomingMessage, type Server, type ServerResponse } from 'node:http';
-import { errorCode, errorMessage, Failure } from '../../base/failure.ts';
+import { causeOf, errorCode, errorMessage, Failure } from '../../base/failure.ts';
 import { msg, type Text } from '../../base/text.ts';
 import { INTERNAL_ERROR } from '../../protocol/errors.ts';
 import { isLoopbackHost } from '../network/addresses.ts';
@@ -51,9 +51,9 @@ export async function listen(site: Site, options: ListenOptions): Promise<Listen
     try {
       await site.handle(arrival);
     } catch (error) {
-      options.note(msg`A request failed: ${errorMessage(error)}`);
+      options.note(msg`A request failed: ${causeOf(error)}`);
       if (arrival.response.headersSent) arrival.response.destroy();
-      else refuse(arrival.response, 500, msg`${errorMessage(error)}`, { code: INTERNAL_ERROR });
+      else refuse(arrival.response, 500, msg`${causeOf(error)}`, { code: INTERNAL_ERROR });
     }
   };
   server.on('request', (request, response) => {

@@ -2,12 +2,12 @@ import { asString, type Json } from '../../base/json.ts';
 import { msg, shorten, type Text } from '../../base/text.ts';
 import { escapeLines } from '../../view/escape.ts';
 import { typeText } from '../../view/signature.ts';
+import { wrap } from '../../view/wrap.ts';
 import type { Tool } from '../model/session.ts';
 import { parametersOf } from '../skeleton.ts';
 import type { Size, State } from '../state.ts';
 import { innerSize } from './layout.ts';
 import type { Row, Tone } from './spans.ts';
-import { wrap } from './wrap.ts';
 
 /** It is wrapped anew for each picture. The wire pane has the whole of it. */
 const LONGEST_PROSE = 50_000;

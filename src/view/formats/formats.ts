@@ -5,7 +5,7 @@ import { formatMarkdown } from './markdown.ts';
 import { formatSarif } from './sarif.ts';
 import type { Verdict } from './verdict.ts';
 
-/** Each gives a whole English document that ends in a newline. */
+/** Each gives a whole document that ends in a newline. Only Markdown is ever translated. */
 export const FORMATS = {
   json: formatJson,
   markdown: formatMarkdown,

@@ -1,7 +1,7 @@
 import { shorten } from '../../base/text.ts';
 import type { Severity } from '../../report/rule.ts';
 import { locator, portablePath } from './locator.ts';
-import { describeFinding, inertLine } from './plain-text.ts';
+import { describeFinding, inertLine, sentence } from './plain-text.ts';
 import { tally } from './tally.ts';
 import { type Verdict, worstFirst } from './verdict.ts';
 
@@ -23,7 +23,9 @@ export function formatGithub(verdict: Verdict): string {
       : '';
     return `::${COMMANDS[severity]} ${place}title=${escapeProperty(rule)}::${escapeData(shorten(description, LONGEST_MESSAGE))}`;
   });
-  lines.push(`mcptap ${command} ${inertLine(target)}: ${ok ? 'passed' : 'failed'}. ${tally(verdict)}`);
+  lines.push(
+    `mcptap ${command} ${inertLine(target)}: ${ok ? 'passed' : 'failed'}. ${sentence(tally(verdict))}`,
+  );
   return `${lines.join('\n')}\n`;
 }
 

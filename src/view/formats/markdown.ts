@@ -1,65 +1,76 @@
-import type { Finding, RuleOutcome } from '../../report/report.ts';
+import { msg, type Text } from '../../base/text.ts';
+import { translated } from '../../locales/dictionary.ts';
+import type { Finding } from '../../report/report.ts';
+import { severityName } from '../severity.ts';
 import { fitting } from './fitting.ts';
 import { inertJson } from './inert-json.ts';
 import { code, codeBlock, prose } from './markdown-text.ts';
 import { tally } from './tally.ts';
-import { type SuppressedFinding, type Verdict, worstFirst } from './verdict.ts';
+import { type Verdict, worstFirst } from './verdict.ts';
 
 // Together they stay under a comment's 65,536 characters, with room for the heading and a caller's marker.
 const FINDINGS_BYTES = 44_000;
 const APPENDIX_BYTES = 6_000;
 
+type Say = (text: Text) => string;
+
 export function formatMarkdown(verdict: Verdict): string {
-  const { command, target, ok, suppressed, report } = verdict;
-  const findings = fitting(worstFirst(verdict), FINDINGS_BYTES, findingSection);
+  const { command, target, ok, suppressed, report, dictionary } = verdict;
+  const say: Say = (text) => prose(translated(text, dictionary));
+  const findings = fitting(worstFirst(verdict), FINDINGS_BYTES, (finding) => findingSection(say, finding));
   const skipped = report.outcomes.filter(({ status }) => status === 'skipped');
   const blocks = [
-    `## mcptap ${command}: ${ok ? 'passed' : 'failed'}`,
-    `Target: ${code(target)}`,
-    tally(verdict),
+    `## mcptap ${command}: ${say(ok ? msg`passed` : msg`failed`)}`,
+    say(msg`Target: ${target}`),
+    say(tally(verdict)),
     ...findings,
-    ...leftOut(report.findings.length - findings.length),
-    ...appendix('Suppressed findings', suppressed, suppressedItem),
-    ...appendix('Skipped rules', skipped, skippedItem),
+    ...leftOut(say, report.findings.length - findings.length),
+    ...appendix(
+      say,
+      msg`Suppressed findings`,
+      suppressed,
+      (each) => msg`${each.rule} on ${place(each)}: ${each.reason}`,
+    ),
+    ...appendix(say, msg`Skipped rules`, skipped, ({ rule, reason }) =>
+      reason ? msg`${rule.id}: ${reason}` : msg`${rule.id}`,
+    ),
   ];
   return `${blocks.join('\n\n')}\n`;
 }
 
-function findingSection(finding: Finding): string {
+function findingSection(say: Say, finding: Finding): string {
   const { rule, severity, message, hint, evidence, witness } = finding;
-  const label = severity === 'error' && rule.startsWith('drift.') ? 'breaking' : severity;
   return [
-    `#### ${label}: ${place(finding)}`,
-    `${code(rule)}: ${prose(message)}`,
+    `#### ${say(msg`${severityName(severity, rule)}: ${place(finding)}`)}`,
+    `${code(rule)}: ${say(message)}`,
     ...(evidence ? [codeBlock(evidence, rule.startsWith('drift.') ? 'diff' : 'text')] : []),
-    ...(witness === undefined ? [] : ['Witness:', codeBlock(inertJson(witness), 'json')]),
-    ...(hint ? [`Hint: ${prose(hint)}`] : []),
+    ...(witness === undefined ? [] : [say(msg`Witness:`), codeBlock(inertJson(witness), 'json')]),
+    ...(hint ? [say(msg`Hint: ${hint}`)] : []),
   ].join('\n\n');
 }
 
-function place({ subject, pointer }: Finding): string {
-  return pointer ? `${code(subject)} at ${code(pointer)}` : code(subject);
+function place({ subject, pointer }: Finding): Text {
+  return pointer ? msg`${subject} at ${pointer}` : msg`${subject}`;
 }
 
-function suppressedItem(finding: SuppressedFinding): string {
-  return `- ${code(finding.rule)} on ${place(finding)}: ${code(finding.reason)}`;
-}
-
-function skippedItem({ rule, reason }: RuleOutcome): string {
-  return reason ? `- ${code(rule.id)}: ${prose(reason)}` : `- ${code(rule.id)}`;
-}
-
-function appendix<Item>(title: string, items: readonly Item[], render: (item: Item) => string): string[] {
+function appendix<Item>(
+  say: Say,
+  title: Text,
+  items: readonly Item[],
+  describe: (item: Item) => Text,
+): string[] {
   if (items.length === 0) return [];
-  const lines = fitting(items, APPENDIX_BYTES, render);
+  const lines = fitting(items, APPENDIX_BYTES, (item) => `- ${say(describe(item))}`);
   return [
-    `<details><summary>${title} (${items.length})</summary>`,
+    `<details><summary>${say(title)} (${items.length})</summary>`,
     lines.join('\n'),
-    ...leftOut(items.length - lines.length),
+    ...leftOut(say, items.length - lines.length),
     '</details>',
   ];
 }
 
-function leftOut(count: number): string[] {
-  return count > 0 ? [`_${count} more did not fit. Use \`--format json\` for all of them._`] : [];
+function leftOut(say: Say, count: number): string[] {
+  return count > 0
+    ? [`_${say(msg`${count} more did not fit. Use ${'--format json'} for all of them.`)}_`]
+    : [];
 }

@@ -1,4 +1,5 @@
 import type { JsonObject } from '../../base/json.ts';
+import type { Dictionary } from '../../locales/dictionary.ts';
 import { reaches } from '../../report/policy.ts';
 import type { Finding, Report } from '../../report/report.ts';
 import { SEVERITIES, type Severity } from '../../report/rule.ts';
@@ -21,6 +22,8 @@ export interface Verdict {
   readonly file?: { readonly path: string; readonly text: string } | undefined;
   /** Where SARIF places findings when there is no file, since it shows none without a location. */
   readonly fallbackPath?: string | undefined;
+  /** The language of the formats that people read. */
+  readonly dictionary?: Dictionary | undefined;
   /** Further members of the JSON output. */
   readonly extra?: JsonObject | undefined;
 }

@@ -43,7 +43,7 @@ export class Page implements Exporter {
     const policy = `default-src 'none'; style-src 'unsafe-inline'; script-src 'sha256-${hash}'; base-uri 'none'; form-action 'none'`;
     write(
       html`<!doctype html>
-<html><head><meta charset="utf-8">
+<html lang="${screen.dictionary ? 'zh-Hans' : 'en'}"><head><meta charset="utf-8">
 <meta http-equiv="Content-Security-Policy" content="${policy}">
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <title>${screen.say(msg`${name} · mcptap`)}</title>

@@ -1,4 +1,4 @@
-import { widthOf } from '../../view/width.ts';
+import { widthOf } from './width.ts';
 
 /** A word longer than this is broken where the row ends. */
 const LONGEST_WORD = 20;
