@@ -1,0 +1,54 @@
+import { Failure } from '../base/failure.ts';
+import type { JsonObject } from '../base/json.ts';
+import { msg } from '../base/text.ts';
+import type { Client } from '../client/client.ts';
+import { listEverything } from '../client/listing.ts';
+import type { Contract } from '../contract/contract.ts';
+import { type Era, legacy, modern } from '../protocol/era.ts';
+
+/** Some servers list more tools to a client that can do more. */
+const EVERYTHING = { elicitation: { form: {}, url: {} }, roots: {}, sampling: {} };
+
+export interface VisitSetup {
+  readonly capabilities?: JsonObject;
+  readonly era?: Era;
+  readonly preferredEra?: Era | undefined;
+  readonly isQuiet?: boolean;
+}
+
+/** Connects to the server, does the work, and leaves nothing running. */
+export type Visit = <T>(setup: VisitSetup, work: (client: Client) => Promise<T>) => Promise<T>;
+
+/** A live server's contract, still with its secrets. `isPinned` says that every visit speaks one chosen revision. */
+export async function askContract(visit: Visit, isPinned: boolean, preferredEra?: Era): Promise<Contract> {
+  const { client, lists } = await visit({ capabilities: EVERYTHING, preferredEra }, async (client) => ({
+    client,
+    lists: await listEverything(client),
+  }));
+  const [problem] = Object.values(lists).flatMap((list) => list.problem ?? []);
+  if (problem)
+    throw new Failure('protocol', msg`The server's contract cannot be read whole. ${problem}`, {
+      hint: msg`See what it does list with mcptap ls.`,
+    });
+  const { info, instructions = null, capabilities } = client.server;
+  return {
+    ...lists,
+    server: info,
+    instructions,
+    capabilities,
+    clientCapabilities: Object.keys(EVERYTHING),
+    // One revision that was asked for says nothing about the others.
+    protocolVersions:
+      isPinned || preferredEra
+        ? undefined
+        : [client.version, ...(client.era === modern ? await handshakeVersion(visit) : [])],
+  };
+}
+
+/** A modern server does not say whether it also takes the handshake, so a fresh connection tries. */
+function handshakeVersion(visit: Visit): Promise<string[]> {
+  return visit({ era: legacy, isQuiet: true }, async ({ version }) => [version]).catch((error: unknown) => {
+    if (error instanceof Failure && error.kind !== 'interrupted') return [];
+    throw error;
+  });
+}

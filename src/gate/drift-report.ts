@@ -1,0 +1,46 @@
+import { groupBy } from '../base/group-by.ts';
+import { type DriftExtras, driftRules, pairContracts } from '../contract/drift/rules.ts';
+import { safetyFindings } from '../lint/lint.ts';
+import { type Era, eraOfRequest } from '../protocol/era.ts';
+import { targetOf } from '../protocol/message.ts';
+import { type Report, runRules } from '../report/report.ts';
+import type { RecordedCall, RecordedCalls } from '../trace/recorded-calls.ts';
+import type { Loaded } from './loaded.ts';
+
+export async function driftReport(
+  before: Loaded,
+  after: Loaded,
+  usage: DriftExtras['usage'],
+): Promise<Report> {
+  const pair = await pairContracts(before.contract, after.contract, {
+    usage,
+    safetyFindings: { before: safetyFindings(before.contract), after: safetyFindings(after.contract) },
+    latencies: before.calls &&
+      after.calls && { before: latenciesOf(before.calls), after: latenciesOf(after.calls) },
+  });
+  return runRules(driftRules, pair);
+}
+
+/** Capabilities differ by era, so a live server is asked in the era of the recording that it is held against. */
+export function recordedEra({ calls }: Loaded): Era | undefined {
+  const request = calls?.fromClient.findLast(({ call }) => call.response?.result)?.call.request;
+  return request && eraOfRequest(request);
+}
+
+export function usageIn({ current }: RecordedCalls, path: string): NonNullable<DriftExtras['usage']> {
+  return toolCalls(current).map(({ call: { request }, line }) => ({
+    tool: targetOf(request) ?? '',
+    arguments: request.params.arguments,
+    where: `${path}:${line}`,
+  }));
+}
+
+function toolCalls(calls: readonly RecordedCall[]): RecordedCall[] {
+  return calls.filter(({ call }) => call.request.method === 'tools/call');
+}
+
+function latenciesOf({ current }: RecordedCalls): Map<string, number[]> {
+  const answered = toolCalls(current).filter(({ call }) => call.response?.result !== undefined);
+  const byTool = groupBy(answered, ({ call }) => targetOf(call.request) ?? '');
+  return new Map([...byTool].map(([tool, calls]) => [tool, calls.map(({ call }) => call.latencyMs ?? 0)]));
+}

@@ -1,0 +1,60 @@
+import { resolve } from 'node:path';
+import { Failure } from '../base/failure.ts';
+import { splitWords } from '../base/shell-words.ts';
+import { msg } from '../base/text.ts';
+import type { HeaderMap } from '../trace/event.ts';
+import { isFile } from './stdio/find-program.ts';
+import type { Environment, Launch } from './system.ts';
+
+export interface LocalServer {
+  readonly kind: 'stdio';
+  readonly launch: Launch;
+}
+
+export interface RemoteServer {
+  readonly kind: 'http';
+  readonly url: URL;
+  readonly headers: HeaderMap;
+}
+
+export type Server = LocalServer | RemoteServer;
+
+export function isUrl(word: string): boolean {
+  return /^https?:\/\//i.test(word);
+}
+
+export function parseServerUrl(text: string): URL {
+  if (isUrl(text) && URL.canParse(text)) return new URL(text);
+  throw new Failure('usage', msg`${text} is not a valid http:// or https:// URL.`, {
+    hint: msg`An example: https://example.com/mcp`,
+  });
+}
+
+/** The words of a command that was given as one line. */
+export function commandIn(line: string, { cwd, platform }: { cwd: string; platform: string }): string[] {
+  const scheme = /^(\w+):\/\/\S*$/.exec(line)?.[1];
+  if (scheme)
+    throw new Failure('usage', msg`mcptap does not speak ${scheme}://.`, {
+      hint: msg`Give an http:// or https:// URL, or a command.`,
+    });
+  // A path with spaces in it is one word, though nobody quoted it twice.
+  const isProgram = /\s/.test(line) && isFile(resolve(cwd, line));
+  return isProgram ? [line] : splitWords(line, platform);
+}
+
+/** Windows does not tell PATH from Path, and of two spellings Node would pass on the first in the alphabet. */
+export function withVariables(inherited: Environment, given: Environment, platform: string): Environment {
+  const replaced = new Set(platform === 'win32' ? Object.keys(given).map((name) => name.toUpperCase()) : []);
+  const kept = Object.entries(inherited).filter(([name]) => !replaced.has(name.toUpperCase()));
+  return { ...Object.fromEntries(kept), ...given };
+}
+
+export function checkHeaders(headers: Iterable<readonly [name: string, value: string]>): void {
+  for (const [name, value] of headers) {
+    if (!/^[\w!#$%&'*+.^`|~-]+$/.test(name) || /[^\t -~\x80-\xff]/.test(value)) {
+      throw new Failure('usage', msg`The header ${name} has a character that HTTP does not allow.`, {
+        hint: msg`Look for a line break, or for text that is not Latin-1.`,
+      });
+    }
+  }
+}
