@@ -1,6 +1,20 @@
 import { chmodSync, rmSync } from 'node:fs';
 import { bundle } from './bundle.mjs';
+import { writeDeclarations } from './declarations.mjs';
+import { writeLicences } from './licences.mjs';
 
 rmSync('dist', { recursive: true, force: true });
-await bundle({ cli: 'src/cli/main.ts', action: 'src/cli/action-main.ts' }, 'dist');
+const programs = await bundle(
+  {
+    cli: 'src/cli/main.ts',
+    action: 'src/cli/action-main.ts',
+    index: 'src/library/index.ts',
+    testing: 'src/library/testing.ts',
+    'mock-thread': 'src/library/testing/thread-main.ts',
+    'mock-relay': 'src/library/testing/relay-main.ts',
+  },
+  'dist',
+);
 chmodSync('dist/cli.js', 0o755);
+writeDeclarations(['index', 'testing'], 'dist/types');
+writeLicences([programs], 'dist/THIRD-PARTY-LICENSES.txt');

@@ -15,6 +15,7 @@ export function bundle(entryPoints, outdir) {
     mainFields: ['module', 'main'],
     // Bundled CommonJS packages still call require() for Node's own modules.
     banner: { js: 'const require = process.getBuiltinModule;' },
+    metafile: true,
     logLevel: 'warning',
   });
 }

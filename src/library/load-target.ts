@@ -1,0 +1,89 @@
+import { existsSync } from 'node:fs';
+import { Failure } from '../base/failure.ts';
+import { readTextFile } from '../base/files.ts';
+import { asObject } from '../base/json.ts';
+import { parseJson } from '../base/json-parse.ts';
+import { writeJson } from '../base/json-write.ts';
+import { msg } from '../base/text.ts';
+import { LIST_NAMES } from '../contract/listings.ts';
+import { redactContract } from '../contract/redact-contract.ts';
+import { snapshotText } from '../contract/snapshot.ts';
+import { askContract, type Visit } from '../gate/ask-contract.ts';
+import { fromRecording, fromSnapshot, type Loaded } from '../gate/loaded.ts';
+import type { Era } from '../protocol/era.ts';
+import { RecordedCalls } from '../trace/recorded-calls.ts';
+import { readFirstLine } from '../trace/recording/head.ts';
+import { isHeader } from '../trace/recording/header.ts';
+import { check, checkOptions, type Expectation, objects, pathOf } from './arguments.ts';
+import { readIntactEvents } from './intact-events.ts';
+import { openClient } from './open-client.ts';
+import { toWire } from './plain.ts';
+import { resolveServer } from './reach.ts';
+import type { Surroundings } from './surroundings.ts';
+import type { GateOptions, Target } from './types.ts';
+
+const ANYTHING: Expectation = { what: msg`anything`, holds: () => true };
+const LISTINGS = {
+  tools: objects,
+  resources: objects,
+  resourceTemplates: objects,
+  prompts: objects,
+  // So that a `tools/list` result can be passed as it is.
+  ...Object.fromEntries(['_meta', 'resultType', 'ttlMs', 'cacheScope'].map((name) => [name, ANYTHING])),
+  instructions: {
+    what: msg`a string or null`,
+    holds: (value: unknown) => value === null || typeof value === 'string',
+  },
+};
+const MARKS = ['href', 'command', 'url', 'instructions', ...LIST_NAMES];
+
+/** An object with nothing to judge would pass every gate. */
+const aTarget: Expectation = {
+  what: msg`a file, { command }, { url }, or listings such as { tools }`,
+  holds: (value) =>
+    typeof value === 'string' ||
+    (typeof value === 'object' &&
+      value !== null &&
+      MARKS.some((key) => Reflect.get(value, key) !== undefined)),
+};
+
+/** `era` is the one to ask a live server in, if it speaks it. */
+export async function loadTarget(
+  surroundings: Surroundings,
+  target: Target,
+  options: GateOptions,
+  era?: Era,
+): Promise<Loaded> {
+  const { redactor } = surroundings;
+  check('target', target, aTarget);
+  if (typeof target === 'string' || 'href' in target) return loadFile(surroundings, pathOf(target));
+  if (!('command' in target || 'url' in target)) {
+    // A parsed snapshot has further members, which its own reader checks.
+    if (!('format' in target)) checkOptions('target', target, LISTINGS);
+    const header = asObject(parseJson(snapshotText({})));
+    return fromSnapshot(writeJson({ ...header, ...toWire('target', target) }), 'target', redactor);
+  }
+  const server = resolveServer(surroundings, target);
+  const visit: Visit = async (setup, work) => {
+    const { client, close } = await openClient(surroundings, server, options, setup);
+    return work(client).finally(close);
+  };
+  const contract = await askContract(visit, options.protocolVersion !== undefined, era);
+  return { contract: redactContract(contract, redactor) };
+}
+
+async function loadFile({ redactor }: Surroundings, path: string): Promise<Loaded> {
+  if (!existsSync(path))
+    throw new Failure('input', msg`There is no file ${path}.`, {
+      hint: msg`Check the path. A live server is given as { command, args } or { url }.`,
+    });
+  return isHeader((await readFirstLine(path)).json)
+    ? fromRecording(await loadCalls(path), path, redactor)
+    : fromSnapshot(readTextFile(path), path, redactor);
+}
+
+export async function loadCalls(path: string): Promise<RecordedCalls> {
+  const calls = new RecordedCalls();
+  await readIntactEvents(path, (event, line) => calls.add(event, line));
+  return calls;
+}

@@ -1,0 +1,99 @@
+import { resolve } from 'node:path';
+import { Failure } from '../base/failure.ts';
+import { msg, type Text } from '../base/text.ts';
+import { redacting } from '../trace/redaction/event-redactor.ts';
+import { contained, type Sink } from '../trace/sink.ts';
+import { Tap } from '../trace/tap.ts';
+import type { Dial } from '../transport/link.ts';
+import {
+  checkHeaders,
+  commandIn,
+  isUrl,
+  parseServerUrl,
+  type Server,
+  withVariables,
+} from '../transport/server-address.ts';
+import { dialStdio } from '../transport/stdio/stdio-link.ts';
+import { aServer, aString, check, checkOptions, namedStrings, oneOf, strings } from './arguments.ts';
+import type { Surroundings } from './surroundings.ts';
+import type * as Public from './types.ts';
+
+/** Entries copied from a client's config often carry it. */
+const type = oneOf(['stdio', 'http', 'streamable-http', 'sse']);
+
+export function resolveServer(surroundings: Surroundings, server: Public.Server): Server {
+  check('server', server, aServer);
+  if (typeof server !== 'string')
+    return 'url' in server ? remoteServer(surroundings, server) : localServer(surroundings, server);
+  if (isUrl(server)) return remoteServer(surroundings, { url: server });
+  if (server.startsWith('@'))
+    throw new Failure('usage', msg`The library does not look up named servers such as ${server}.`, {
+      hint: msg`Give an http:// or https:// URL, or a command.`,
+    });
+  const [command = '', ...args] = commandIn(server, surroundings.host);
+  return localServer(surroundings, { command, args });
+}
+
+function localServer(
+  { host, redactor }: Surroundings,
+  server: Public.LocalServer & { type?: string },
+): Server {
+  checkOptions('server', server, { command: aString, args: strings, env: namedStrings, cwd: aString, type });
+  check('server.command', server.command, aString);
+  const { args = [], env = {}, cwd = '.' } = server;
+  const command = [server.command, ...args];
+  redactor.learnFrom(env);
+  return {
+    kind: 'stdio',
+    launch: {
+      command,
+      shownCommand: redactor.words(command),
+      env: withVariables(host.env, env, host.platform),
+      cwd: resolve(host.cwd, cwd),
+    },
+  };
+}
+
+function remoteServer({ redactor }: Surroundings, server: Public.RemoteServer & { type?: string }): Server {
+  checkOptions('server', server, { url: aString, headers: namedStrings, type });
+  check('server.url', server.url, aString);
+  const headers = Object.entries(server.headers ?? {}).map(([name, value]): [string, string] => {
+    check(`server.headers.${name}`, value, aString);
+    return [name.toLowerCase(), value];
+  });
+  redactor.text(server.url);
+  redactor.learnFrom(Object.fromEntries(headers));
+  checkHeaders(headers);
+  return { kind: 'http', url: parseServerUrl(server.url), headers: Object.fromEntries(headers) };
+}
+
+export interface Reach {
+  readonly dial: Dial;
+  /** Frees pooled sockets, once every link is closed. */
+  release(): void;
+}
+
+export interface Watching {
+  /** Gets redacted events. */
+  readonly sink?: Sink | undefined;
+  readonly note: (text: Text) => void;
+  readonly onSinkError: (error: unknown) => void;
+}
+
+/** Saved logins are not used: the lock on their store installs signal handlers and patches `fs`. */
+export async function reach(
+  { host, redactor }: Surroundings,
+  server: Server,
+  { sink = { write() {} }, note, onSinkError }: Watching,
+): Promise<Reach> {
+  // Frames pass the redactor even when nothing keeps them, so that it can mask their secrets in messages.
+  const tap = new Tap(contained(redacting(redactor, sink), onSinkError));
+  if (server.kind === 'stdio')
+    return { dial: dialStdio(server.launch, { system: host, tap, note }), release() {} };
+  const { dialHttp } = await import('../transport/http/http-link.ts');
+  const network = new (await import('../transport/network/network.ts')).Network({ env: host.env });
+  return {
+    dial: dialHttp(server.url, { network, headers: server.headers, tap, note }),
+    release: () => network.close(),
+  };
+}

@@ -1,0 +1,61 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { Failure } from '../base/failure.ts';
+import { english, shorten, type Text } from '../base/text.ts';
+import type { ProjectConfig } from '../configs/project-config.ts';
+import { Redactor } from '../trace/redaction/redactor.ts';
+import { StateFolder } from '../trace/state-folder.ts';
+import { statePath } from '../trace/state-path.ts';
+import { escapeLine } from '../view/escape.ts';
+import { McptapError } from './error.ts';
+import { currentHost, type Host } from './host.ts';
+
+const LONGEST_VALUE = 600;
+
+/** What the parts of one library call share: the host, its mcptap.json, and the secrets met so far. */
+export class Surroundings {
+  readonly host: Host = currentHost();
+  config: ProjectConfig | undefined;
+  readonly #state = new StateFolder(statePath(this.host));
+  redactor = this.newRedactor();
+
+  /** The boundary of the library: a `Failure` leaves it as a `McptapError`. */
+  static run<T>(work: (surroundings: Surroundings) => Promise<T>): Promise<T> {
+    const surroundings = new Surroundings();
+    return surroundings.explaining(async () => {
+      await surroundings.#configure();
+      return work(surroundings);
+    });
+  }
+
+  async explaining<T>(work: () => Promise<T>): Promise<T> {
+    try {
+      return await work();
+    } catch (error) {
+      throw error instanceof Failure ? new McptapError(error.kind, this.explain(error)) : error;
+    }
+  }
+
+  explain({ text, details, hint }: Failure): string {
+    return [text, ...details, ...(hint ? [hint] : [])].map(this.say).join('\n  ');
+  }
+
+  newRedactor(): Redactor {
+    const { redactionRules: rules, fields } = this.config ?? {};
+    return new Redactor({ key: this.#state.redactionKey, rules, names: fields?.redact?.names });
+  }
+
+  readonly clean = (value: string): string => shorten(this.redactor.text(value), LONGEST_VALUE);
+
+  /** Test runners print messages as they are, so a server's text is escaped here. */
+  readonly say = (text: Text): string => english(text, (value) => escapeLine(this.clean(value)));
+
+  async #configure(): Promise<void> {
+    const path = join(this.host.cwd, 'mcptap.json');
+    if (existsSync(path)) {
+      this.config = new (await import('../configs/project-config.ts')).ProjectConfig(path);
+      this.redactor = this.newRedactor();
+    }
+    this.redactor.learnFrom(this.host.env);
+  }
+}

@@ -1,0 +1,41 @@
+// The entry point `mcptap/testing`. Every name here is a promise for all later releases.
+import { fileURLToPath } from 'node:url';
+import { aFunction, check } from './arguments.ts';
+import { Surroundings } from './surroundings.ts';
+import { startThread } from './testing/mock-thread.ts';
+import type { FilePath, TestMock, TestMockOptions } from './types.ts';
+
+export type { TestMock, TestMockOptions } from './types.ts';
+
+// Only an entry point knows where it is in the bundle. Not `new URL(…, import.meta.url)`, which Vite rewrites.
+const distFolder = (): string => fileURLToPath(import.meta.url).replace(/[^\\/]+$/, '');
+
+/** A mock for several tests. Call `check` after each of them, and `close` at the end. */
+export function openMock(file: FilePath, options: TestMockOptions = {}): Promise<TestMock> {
+  return Surroundings.run(
+    async (surroundings) => (await startThread(surroundings, distFolder(), file, options)).mock,
+  );
+}
+
+/**
+ * Runs one test against a mock, and rejects if it caused a miss, even one that the client swallowed.
+ * A new recording is saved only if the test passes.
+ */
+export async function withMock<T>(
+  file: FilePath,
+  options: TestMockOptions,
+  test: (mock: TestMock) => T | Promise<T>,
+): Promise<T> {
+  const { mock, abandon } = await Surroundings.run(async (surroundings) => {
+    check('test', test, aFunction);
+    return startThread(surroundings, distFolder(), file, options);
+  });
+  let result: T;
+  try {
+    result = await test(mock);
+  } catch (error) {
+    throw await abandon(error);
+  }
+  await mock.close();
+  return result;
+}

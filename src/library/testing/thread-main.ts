@@ -1,0 +1,43 @@
+// The thread that runs a test's mock.
+import { once } from 'node:events';
+import { type MessagePort, parentPort, workerData } from 'node:worker_threads';
+import { McptapError } from '../error.ts';
+import { offerOverHttp, replaying } from '../serving.ts';
+import { Surroundings } from '../surroundings.ts';
+import type { Assignment, Ending, Problem, Ready } from './messages.ts';
+import { offerOnPipe } from './pipe.ts';
+
+async function run(parent: MessagePort, { path, options, problems }: Assignment): Promise<void> {
+  const report = (problem: Problem): void => problems.postMessage(problem);
+  try {
+    await Surroundings.run(async (surroundings) => {
+      const take =
+        options.server === undefined
+          ? undefined
+          : await (await import('./take.ts')).startTake(surroundings, path, options.server, report);
+      const dial =
+        take?.dial ??
+        (await replaying(surroundings, path, options, (message) => report({ kind: 'miss', message })));
+      const offers: { close(): Promise<void> }[] = [];
+      let ending: Ending | undefined;
+      try {
+        const http = await offerOverHttp(dial);
+        offers.push(http);
+        const pipe = await offerOnPipe(dial, surroundings.host.platform);
+        offers.push(pipe);
+        parent.postMessage({ url: http.url, pipe: pipe.path } satisfies Ready);
+        [ending] = await once(parent, 'message');
+      } finally {
+        take?.stop();
+        await Promise.all(offers.map((offer) => offer.close()));
+        await take?.finish(ending === 'save');
+      }
+    });
+  } catch (error) {
+    if (!(error instanceof McptapError)) throw error;
+    report({ kind: error.kind, message: error.message });
+    parent.postMessage(undefined satisfies Ready);
+  }
+}
+
+if (parentPort) await run(parentPort, workerData);

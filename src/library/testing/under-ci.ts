@@ -1,0 +1,16 @@
+import type { Environment } from '../../transport/system.ts';
+
+/** Services that do not always set CI. */
+const MARKS = [
+  'GITHUB_ACTIONS',
+  'TF_BUILD',
+  'JENKINS_URL',
+  'TEAMCITY_VERSION',
+  'CODEBUILD_BUILD_ID',
+  'bamboo_planKey',
+];
+
+/** Pipelines set CI=false to calm other tools, so that does not outweigh a service's own mark. */
+export function ciVariable(env: Environment): string | undefined {
+  return ['CI', ...MARKS].find((name) => !/^(?:0|false|)$/i.test(env[name] ?? ''));
+}

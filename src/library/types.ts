@@ -1,0 +1,182 @@
+// These types ship as they are, so they import nothing and use none of Node's own.
+
+export type Json = null | boolean | number | string | Json[] | JsonObject;
+
+export interface JsonObject {
+  [key: string]: Json | undefined;
+}
+
+/** A server to launch, as in a client's config. No shell is run. */
+export interface LocalServer {
+  command: string;
+  args?: readonly string[] | undefined;
+  /** Added to this process's variables. `undefined` takes one away. */
+  env?: Readonly<Record<string, string | undefined>> | undefined;
+  cwd?: string | undefined;
+}
+
+export interface RemoteServer {
+  url: string;
+  headers?: Readonly<Record<string, string>> | undefined;
+}
+
+/** A string is an http(s):// URL or a command line. */
+export type Server = string | LocalServer | RemoteServer;
+
+/** A path, or a `file:` URL object. */
+export type FilePath = string | { readonly href: string };
+
+export interface ConnectOptions {
+  /** How long to wait for each answer; 30,000 by default. */
+  timeoutMs?: number | undefined;
+  /** Speak only this revision, such as 2025-11-25. */
+  protocolVersion?: string | undefined;
+  /** Appends the conversation to this recording, redacted. */
+  record?: FilePath | undefined;
+  /** Answers the server's requests. Only the capabilities that are answered here are declared. */
+  answers?:
+    | { elicitation?: Answer | undefined; sampling?: Answer | undefined; roots?: Answer | undefined }
+    | undefined;
+  onNotification?: ((notification: { method: string; params: JsonObject }) => void) | undefined;
+  /** Something odd that did not stop the work. The library itself prints nothing. */
+  onWarning?: ((message: string) => void) | undefined;
+}
+
+/** Takes the params of a server's request, and gives its result. */
+export type Answer = (params: JsonObject) => object | Promise<object>;
+
+export interface Catalog {
+  tools: JsonObject[];
+  resources: JsonObject[];
+  resourceTemplates: JsonObject[];
+  prompts: JsonObject[];
+}
+
+/** Each request resolves to the server's result, and rejects on a JSON-RPC error. */
+export interface Connection {
+  /** The server's name and version. */
+  readonly server: JsonObject;
+  readonly protocolVersion: string;
+  readonly capabilities: JsonObject;
+  readonly instructions: string | undefined;
+  /** All pages of all four lists. */
+  list(): Promise<Catalog>;
+  /** A tool's own failure is a result with `isError`. */
+  call(tool: string, args?: object): Promise<JsonObject>;
+  read(uri: string): Promise<JsonObject>;
+  prompt(name: string, args?: Readonly<Record<string, string>>): Promise<JsonObject>;
+  request(method: string, params?: object): Promise<JsonObject>;
+  /** Ends the conversation, and a launched server with all that it started. */
+  close(): Promise<void>;
+}
+
+export interface RecordedMessage {
+  line: number;
+  /** Tells the conversations of one recording apart. */
+  connection: string;
+  from: 'client' | 'server';
+  method: string;
+  params: JsonObject;
+}
+
+/** A request that was never answered has neither `result` nor `error`. */
+export interface RecordedCall extends RecordedMessage {
+  result?: Json;
+  error?: Json;
+  latencyMs?: number;
+}
+
+export interface Recording {
+  calls: RecordedCall[];
+  notifications: RecordedMessage[];
+  /** The lines at which something is missing: damaged ones, and traffic that could not be kept. */
+  gaps: number[];
+}
+
+/** Listings as a server would send them. A part that is left out is unknown, so its rules are skipped. */
+export interface Contract {
+  tools?: readonly object[] | undefined;
+  resources?: readonly object[] | undefined;
+  resourceTemplates?: readonly object[] | undefined;
+  prompts?: readonly object[] | undefined;
+  instructions?: string | null | undefined;
+}
+
+/** A snapshot's or recording's file, a live server, or listings. A string is always a file. */
+export type Target = FilePath | LocalServer | RemoteServer | Contract;
+
+export type Severity = 'info' | 'warning' | 'error';
+
+export interface GateOptions extends Pick<ConnectOptions, 'timeoutMs' | 'protocolVersion'> {
+  /** The least severity that makes `ok` false; `error` by default. */
+  failOn?: Severity | undefined;
+}
+
+export interface DiffOptions extends GateOptions {
+  /** Recordings whose calls are tried against the change. */
+  usage?: readonly FilePath[] | undefined;
+}
+
+export interface LintOptions extends GateOptions {
+  /** Check portability for these clients only, such as `gemini`. */
+  clients?: readonly string[] | undefined;
+}
+
+export interface Finding {
+  rule: string;
+  severity: Severity;
+  /** A tool's or prompt's name, a resource's URI, or `server`. */
+  subject: string;
+  /** A JSON pointer into the subject. */
+  pointer?: string;
+  message: string;
+  hint?: string;
+  evidence?: string;
+  /** An input that proves it. */
+  witness?: Json;
+}
+
+export interface Verdict {
+  ok: boolean;
+  findings: Finding[];
+  rules: { id: string; status: 'passed' | 'failed' | 'skipped'; reason?: string }[];
+}
+
+export interface MatchOptions {
+  /** JSON pointers to leave out when requests are compared, such as `/arguments/timestamp`. */
+  ignore?: readonly string[] | undefined;
+  /** `method` falls back on any recorded request of the method, which can be another call's answer. */
+  match?: 'exact' | 'method' | undefined;
+}
+
+export interface MockOptions extends MatchOptions {
+  /** On 127.0.0.1; any free one by default. */
+  port?: number | undefined;
+}
+
+export interface Mock {
+  readonly url: string;
+  /** Why each request that had no recorded answer had none, so far. */
+  readonly misses: readonly string[];
+  close(): Promise<void>;
+}
+
+export interface TestMockOptions extends MatchOptions {
+  /** The real server, which is recorded when the file is missing, but never under CI. */
+  server?: Server | undefined;
+}
+
+export interface TestMock {
+  /** For a client that connects over HTTP. */
+  readonly url: string;
+  /** For a client that launches a command. */
+  readonly stdio: { command: string; args: string[] };
+  /** Whether the real server answers, because the file is missing. */
+  readonly isRecording: boolean;
+  /** Throws for the misses since the last check. Call it after each test that shares the mock. */
+  readonly check: () => void;
+  /** Saves a new recording, and rejects for misses that no check has reported. */
+  readonly close: () => Promise<void>;
+}
+
+export type ErrorKind = 'usage' | 'input' | 'protocol' | 'timeout' | 'unreachable' | 'interrupted' | 'miss';

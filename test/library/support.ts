@@ -1,0 +1,39 @@
+import { onTestFinished, vi } from 'vitest';
+import { sandbox } from '../support/cli.ts';
+
+const CI_VARIABLES = [
+  'CI',
+  'GITHUB_ACTIONS',
+  'TF_BUILD',
+  'JENKINS_URL',
+  'TEAMCITY_VERSION',
+  'CODEBUILD_BUILD_ID',
+  'bamboo_planKey',
+];
+
+/** A sandbox that this very process works in, as on a developer's own machine. */
+export function inSandbox() {
+  const box = sandbox();
+  const before = process.cwd();
+  process.chdir(box.folder);
+  for (const name of ['HOME', 'MCPTAP_HOME']) vi.stubEnv(name, box.env[name]);
+  for (const name of CI_VARIABLES) vi.stubEnv(name, undefined);
+  onTestFinished(() => {
+    process.chdir(before);
+    vi.unstubAllEnvs();
+  });
+  return box;
+}
+
+export const entry = ([command, ...args]) => ({ command, args });
+export const textOf = ({ content }) => content[0].text;
+export const failureOf = (promise) =>
+  promise.then(
+    () => Promise.reject(new Error('It did not fail.')),
+    (error) => error,
+  );
+
+export function closing(thing) {
+  onTestFinished(() => thing.close());
+  return thing;
+}

@@ -1,0 +1,43 @@
+// Fails if the library changes this process. Its argument is the URL of a server.
+import assert from 'node:assert/strict';
+import fs from 'node:fs';
+import http from 'node:http';
+// Node itself wraps process.chdir when this loads.
+import 'node:worker_threads';
+
+const members = (object) =>
+  Reflect.ownKeys(object).map((key) => [key, Object.getOwnPropertyDescriptor(object, key).value]);
+const state = () => ({
+  env: { ...process.env },
+  listeners: process.eventNames().map((name) => [name, process.listenerCount(name)]),
+  patched: [process.cwd, process.chdir, process.emit, process.reallyExit, process.exitCode, http.globalAgent],
+  stacks: [Error.stackTraceLimit, Error.prepareStackTrace],
+  fs: members(fs).map(([key, value]) => [key, typeof value === 'function' && value]),
+  globals: Reflect.ownKeys(globalThis),
+  prototypes: [Object, Array, String, RegExp].map(({ prototype }) => members(prototype)),
+  files: fs.readdirSync('.'),
+});
+
+const before = state();
+const { connect, diff, lint, startMock } = await import('mcptap');
+const { withMock } = await import('mcptap/testing');
+assert.deepEqual(state(), before);
+
+fs.writeFileSync('mcptap.json', '{}');
+const url = process.argv[2];
+async function count(server, options) {
+  const connection = await connect(server, options);
+  await connection.call('count');
+  await connection.close();
+}
+await count(url, { record: 'a.jsonl' });
+const mock = await startMock('a.jsonl');
+await count(mock.url);
+await mock.close();
+await withMock('a.jsonl', {}, ({ stdio }) => count(stdio));
+await lint({ url });
+const taking = (type) => ({
+  tools: [{ name: 'a', inputSchema: { type: 'object', properties: { n: { type } } } }],
+});
+await diff(taking('string'), taking('number'));
+assert.deepEqual({ ...state(), files: before.files }, before);
