@@ -6,12 +6,12 @@ import { fromRoot } from './support/cli.ts';
 /** A folder imports only from rows above its own. */
 const ROWS = [
   'base',
-  'protocol report',
+  'protocol report locales',
   'trace',
   'transport contract',
   'client server proxy auth',
   'mock demo check lint verify triage health configs action',
-  'preflight',
+  'preflight control',
   'view',
   'cli',
 ];
