@@ -1,4 +1,5 @@
 import { build } from 'esbuild';
+import { contain } from './contain.mjs';
 
 /** Bundles TypeScript entry points for Node, with whatever they import lazily in chunks of its own. */
 export function bundle(entryPoints, outdir) {
@@ -15,6 +16,7 @@ export function bundle(entryPoints, outdir) {
     mainFields: ['module', 'main'],
     // Bundled CommonJS packages still call require() for Node's own modules.
     banner: { js: 'const require = process.getBuiltinModule;' },
+    plugins: [contain],
     metafile: true,
     logLevel: 'warning',
   });

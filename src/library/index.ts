@@ -4,11 +4,13 @@ export { McptapError } from './error.ts';
 export { diff, lint } from './gates.ts';
 export { readRecording } from './read-recording.ts';
 export { startMock } from './start-mock.ts';
+export { startServer } from './start-server.ts';
 export type {
   Catalog,
   Connection,
   ConnectOptions,
   Contract,
+  ControllableServer,
   DiffOptions,
   Finding,
   Json,
@@ -20,6 +22,7 @@ export type {
   RecordedMessage,
   Recording,
   Server,
+  ServerOptions,
   Target,
   Verdict,
 } from './types.ts';

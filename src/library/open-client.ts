@@ -1,4 +1,3 @@
-import { fileProblem } from '../base/files.ts';
 import type { JsonObject } from '../base/json.ts';
 import { msg, type Text } from '../base/text.ts';
 import { Timers } from '../base/timers.ts';
@@ -10,11 +9,11 @@ import { VERSIONS } from '../protocol/era.ts';
 import { METHOD_NOT_FOUND, rpcError } from '../protocol/errors.ts';
 import { TASKS_EXTENSION } from '../protocol/meta.ts';
 import { ASKS } from '../protocol/methods.ts';
-import { Recorder } from '../trace/recording/recorder.ts';
 import type { Server } from '../transport/server-address.ts';
-import { aDuration, anObject, check, oneOf, pathOf } from './arguments.ts';
+import { aDuration, anObject, check, oneOf } from './arguments.ts';
 import { plain, toWire } from './plain.ts';
 import { type Reach, reach } from './reach.ts';
+import { recordingTo } from './recording-to.ts';
 import type { Surroundings } from './surroundings.ts';
 import type { ConnectOptions } from './types.ts';
 
@@ -41,19 +40,14 @@ export async function openClient(
   { capabilities, era, preferredEra }: VisitSetup = {},
 ): Promise<OpenClient> {
   const note = (text: Text): void => detached(onWarning, surroundings.say(text));
-  const recorder = record === undefined ? undefined : new Recorder(pathOf(record));
+  const recording = recordingTo(record);
   let way: Reach | undefined;
   const release = (): void => {
     way?.release();
-    recorder?.close();
+    recording.close();
   };
   try {
-    way = await reach(surroundings, server, {
-      sink: recorder,
-      note,
-      onSinkError: (error) =>
-        note(msg`Warning: an observer failed: ${fileProblem(error)}. The conversation goes on.`),
-    });
+    way = await reach(surroundings, server, { ...recording, note });
     const client = await Client.connect({
       dial: way.dial,
       identity: { info: CLIENT_INFO, capabilities: { ...declared(answers), ...capabilities } },
@@ -69,7 +63,10 @@ export async function openClient(
       note,
     });
     let closed: Promise<void> | undefined;
-    return { client, close: () => (closed ??= client.close().finally(release)) };
+    return {
+      client,
+      close: () => (closed ??= surroundings.explaining(() => client.close().finally(release))),
+    };
   } catch (error) {
     release();
     throw error;

@@ -75,7 +75,7 @@ export interface Reach {
 
 export interface Watching {
   /** Gets redacted events. */
-  readonly sink?: Sink | undefined;
+  readonly sink: Sink;
   readonly note: (text: Text) => void;
   readonly onSinkError: (error: unknown) => void;
 }
@@ -84,7 +84,7 @@ export interface Watching {
 export async function reach(
   { host, redactor }: Surroundings,
   server: Server,
-  { sink = { write() {} }, note, onSinkError }: Watching,
+  { sink, note, onSinkError }: Watching,
 ): Promise<Reach> {
   // Frames pass the redactor even when nothing keeps them, so that it can mask their secrets in messages.
   const tap = new Tap(contained(redacting(redactor, sink), onSinkError));

@@ -2,7 +2,7 @@ import { parsePointer } from '../base/json-pointer.ts';
 import { mockServer } from '../mock/mock.ts';
 import { ScriptBuilder } from '../mock/script-builder.ts';
 import type { Dial } from '../transport/link.ts';
-import { listen } from '../transport/listener/listener.ts';
+import { type ListenOptions, listen } from '../transport/listener/listener.ts';
 import { ENDPOINT_PATH, McpEndpoint } from '../transport/listener/mcp-endpoint.ts';
 import { readIntactEvents } from './intact-events.ts';
 import type { Surroundings } from './surroundings.ts';
@@ -31,16 +31,16 @@ export async function replaying(
   });
 }
 
-export async function offerOverHttp(dial: Dial, port = 0): Promise<{ url: string; close(): Promise<void> }> {
+export function onLoopback(port = 0): ListenOptions {
+  return { host: '127.0.0.1', port, allowed: { hosts: [], origins: [] }, bodyLimit: BODY_LIMIT, note() {} };
+}
+
+export async function offerOverHttp(
+  dial: Dial,
+  port?: number,
+): Promise<{ url: string; close(): Promise<void> }> {
   const endpoint = new McpEndpoint(dial, { mostClients: MOST_CLIENTS, onLost() {} });
-  const allowed = { hosts: [], origins: [] };
-  const listening = await listen(endpoint, {
-    host: '127.0.0.1',
-    port,
-    allowed,
-    bodyLimit: BODY_LIMIT,
-    note() {},
-  }).catch(async (error: unknown) => {
+  const listening = await listen(endpoint, onLoopback(port)).catch(async (error: unknown) => {
     await endpoint.close();
     throw error;
   });

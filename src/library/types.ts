@@ -161,6 +161,32 @@ export interface Mock {
   close(): Promise<void>;
 }
 
+/** The four lists take what `PUT /api/tools` and its like take, with snake_case fields. */
+export interface ServerOptions {
+  tools?: readonly object[] | undefined;
+  presets?: readonly object[] | undefined;
+  resources?: readonly object[] | undefined;
+  prompts?: readonly object[] | undefined;
+  /** For a call without a preset: `manual`, the default, holds it, and `auto` gives an error result. */
+  mode?: 'manual' | 'auto' | undefined;
+  /** How long a call is held; 300,000 by default. */
+  timeoutMs?: number | undefined;
+  /** On 127.0.0.1; any free one by default. */
+  port?: number | undefined;
+  /** Appends the traffic to this recording, redacted. */
+  record?: FilePath | undefined;
+}
+
+export interface ControllableServer {
+  /** The MCP endpoint. */
+  readonly url: string;
+  /** Where `/api` and the dashboard, `/live`, are. */
+  readonly origin: string;
+  /** One call to the REST API, such as `api('GET', '/api/journal')`. Rejects if it is refused. */
+  api(method: 'GET' | 'PUT' | 'POST' | 'DELETE', path: string, body?: object): Promise<Json>;
+  close(): Promise<void>;
+}
+
 export interface TestMockOptions extends MatchOptions {
   /** The real server, which is recorded when the file is missing, but never under CI. */
   server?: Server | undefined;

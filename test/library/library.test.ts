@@ -3,14 +3,14 @@ import { pathToFileURL } from 'node:url';
 import * as library from 'mcptap';
 import * as testing from 'mcptap/testing';
 import { describe, expect, test, vi } from 'vitest';
-import { DEMO, fromRoot, isRunning, official, quoted, testServer } from '../support/cli.ts';
+import { DEMO, fromRoot, isRunning, official, quoted, testServer, until } from '../support/cli.ts';
 import { sdk2OverHttp } from '../support/http-servers.ts';
 import { called, client, handshake, writeRecording } from '../support/recording.ts';
 import { scripted } from '../support/scripted.ts';
 import { connectSdk } from '../support/sdk-clients.ts';
 import { closing, entry, failureOf, inSandbox, textOf } from './support.ts';
 
-const { connect, diff, lint, McptapError, readRecording, startMock } = library;
+const { connect, diff, lint, McptapError, readRecording, startMock, startServer } = library;
 const SECRET = ['ghp', 'a1B2c3D4e5F6g7H8i9J0k1L2m3N4o5P6q7R8'].join('_');
 const tool = (name, properties = {}, more = {}) => ({
   name,
@@ -26,6 +26,7 @@ test('the surface is what has been promised', () => {
     'lint',
     'readRecording',
     'startMock',
+    'startServer',
   ]);
   expect(Object.keys(testing).sort()).toEqual(['openMock', 'withMock']);
 });
@@ -148,6 +149,11 @@ test.each([
   [() => lint({ tools: [] }, { clients: ['gemni'] }), 'Did you mean gemini?'],
   [() => startMock('a.jsonl', { ignore: ['timestamp'] }), 'JSON pointers'],
   [() => readRecording(new URL('http://127.0.0.1/a')), 'a path or a file: URL'],
+  [() => startServer({ tools: [{ name: 'a', input_schema: 3 }] }), 'options.tools[0].input_schema'],
+  [
+    () => startServer({ presets: [{ tool: 'a', txt: 'b' }] }),
+    'options.presets[0].txt: There is no such field.',
+  ],
   [() => testing.withMock('a.jsonl', {}), 'test must be a function'],
 ])('refuses %s', async (use, words) => {
   inSandbox();
@@ -258,4 +264,33 @@ test('startMock serves a recording to an official client, and lists its misses',
   expect(mock.misses).toEqual([expect.stringContaining('(recorded 1, received 2)')]);
   const port = Number(new URL(mock.url).port);
   expect((await failureOf(startMock('a.jsonl', { port }))).message).toContain('EADDRINUSE');
+});
+
+test('startServer answers from presets and through its API, and records', async () => {
+  const box = inSandbox();
+  const tools = [{ name: 'a' }, { name: 'b' }];
+  const server = closing(
+    await startServer({ tools, presets: [{ tool: 'a', text: 'preset' }], record: 'a.jsonl' }),
+  );
+  const { call } = await connectSdk(2, box, server.url);
+  expect(textOf(await call('a', { key: SECRET }))).toBe('preset');
+  const held = call('b');
+  const { call_id } = await until(async () => (await server.api('GET', '/api/pending'))[0]);
+  await server.api('POST', `/api/calls/${call_id}/respond`, { text: 'by hand' });
+  expect(textOf(await held)).toBe('by hand');
+  expect((await server.api('GET', '/api/journal')).map(({ tool }) => tool)).toEqual(['a', 'b']);
+  expect(await failureOf(server.api('PUT', '/api/tools', [{}]))).toMatchObject({
+    kind: 'usage',
+    message: expect.stringMatching(/422.*name/),
+  });
+  expect((await failureOf(server.api('GET', '/api/events'))).message).toContain('is a stream');
+  expect((await failureOf(server.api('GET', 'journal'))).message).toContain('starts with /api/');
+  const abandoned = failureOf(call('b'));
+  await until(async () => (await server.api('GET', '/api/pending'))[0]);
+  await server.close();
+  await abandoned;
+  expect(box.read('a.jsonl')).not.toContain(SECRET);
+  expect((await readRecording('a.jsonl')).calls.map(({ result }) => result?.content?.[0].text)).toContain(
+    'by hand',
+  );
 });

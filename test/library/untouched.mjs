@@ -19,9 +19,14 @@ const state = () => ({
 });
 
 const before = state();
-const { connect, diff, lint, startMock } = await import('mcptap');
+function expectUntouched(exception) {
+  for (const [part, value] of Object.entries(state()))
+    if (part !== exception) assert.deepEqual({ [part]: value }, { [part]: before[part] });
+}
+
+const { connect, diff, lint, startMock, startServer } = await import('mcptap');
 const { withMock } = await import('mcptap/testing');
-assert.deepEqual(state(), before);
+expectUntouched();
 
 fs.writeFileSync('mcptap.json', '{}');
 const url = process.argv[2];
@@ -35,9 +40,13 @@ const mock = await startMock('a.jsonl');
 await count(mock.url);
 await mock.close();
 await withMock('a.jsonl', {}, ({ stdio }) => count(stdio));
+const played = await startServer({ mode: 'auto' });
+await played.api('PUT', '/api/tools', [{ name: 'count' }]);
+await count(played.url);
+await played.close();
 await lint({ url });
 const taking = (type) => ({
   tools: [{ name: 'a', inputSchema: { type: 'object', properties: { n: { type } } } }],
 });
 await diff(taking('string'), taking('number'));
-assert.deepEqual({ ...state(), files: before.files }, before);
+expectUntouched('files');

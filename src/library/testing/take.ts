@@ -7,9 +7,9 @@ import { msg } from '../../base/text.ts';
 import { aborted } from '../../base/timers.ts';
 import { modern } from '../../protocol/era.ts';
 import { bridged } from '../../proxy/bridge.ts';
-import { Recorder } from '../../trace/recording/recorder.ts';
 import type { Dial } from '../../transport/link.ts';
 import { reach, resolveServer } from '../reach.ts';
+import { recordingTo } from '../recording-to.ts';
 import { replaying } from '../serving.ts';
 import type { Surroundings } from '../surroundings.ts';
 import type { Server } from '../types.ts';
@@ -32,19 +32,14 @@ export async function startTake(
   const server = resolveServer(surroundings, given);
   const stopping = new AbortController();
   let isSpoilt = false;
-  const spoil = (failure: Failure): void => {
-    if (!isSpoilt) report({ kind: failure.kind, message: surroundings.explain(failure) });
-    isSpoilt = true;
-  };
   const folder = mkdtempSync(join(tmpdir(), 'mcptap-'));
-  const draft = new Recorder(join(folder, 'draft.jsonl'));
-  const way = await reach(surroundings, server, {
-    sink: draft,
-    note() {},
-    onSinkError: (error) => spoil(unwritable(draft.path, error)),
-  });
+  const draft = join(folder, 'draft.jsonl');
+  const recording = recordingTo(draft);
+  const way = await reach(surroundings, server, { ...recording, note() {} });
   const onFailure = (failure: Failure): void => {
-    if (!stopping.signal.aborted) spoil(failure);
+    if (stopping.signal.aborted || isSpoilt) return;
+    isSpoilt = true;
+    report({ kind: failure.kind, message: surroundings.explain(failure) });
   };
   let probeFailure: Failure | undefined;
   const dial =
@@ -57,12 +52,13 @@ export async function startTake(
     stop: () => stopping.abort(),
     async finish(isWanted) {
       way.release();
-      draft.close();
       try {
+        recording.close();
         if (isSpoilt) return;
-        const isPlayable =
-          draft.bytesWritten > 0 &&
-          (await replaying(surroundings, draft.path, {}, () => {}).catch(() => false));
+        const isPlayable = await replaying(surroundings, draft, {}, () => {}).then(
+          () => true,
+          () => false,
+        );
         if (!isPlayable && probeFailure) throw probeFailure;
         if (!isWanted) return;
         if (!isPlayable)
@@ -73,7 +69,7 @@ export async function startTake(
               hint: msg`Point the client at the mock's url or stdio.`,
             },
           );
-        publish(draft.path, path);
+        publish(draft, path);
       } finally {
         rmSync(folder, { recursive: true, force: true });
       }
