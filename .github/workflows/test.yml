@@ -1,0 +1,45 @@
+name: Test
+
+on:
+  push:
+    branches: [main]
+  pull_request:
+
+permissions:
+  contents: read
+
+concurrency:
+  group: ${{ github.workflow }}-${{ github.ref }}
+  cancel-in-progress: true
+
+jobs:
+  test:
+    strategy:
+      fail-fast: false
+      matrix:
+        os: [ubuntu-latest, macos-latest, windows-latest]
+        node: ["20.19", "24"]
+    runs-on: ${{ matrix.os }}
+    timeout-minutes: 45
+    steps:
+      - uses: actions/checkout@v5
+        with:
+          persist-credentials: false
+      - uses: actions/setup-node@v6
+        with:
+          node-version: ${{ matrix.node }}
+          cache: npm
+      - run: npm ci
+      - run: npm run lint
+      - run: npm run typecheck
+      - name: All tests
+        if: runner.os != 'Windows'
+        run: npm test
+      # The other end-to-end tests use signals, file modes and sh.
+      - name: Portable tests
+        if: runner.os == 'Windows'
+        run: npx vitest run src/base src/protocol src/contract src/lint src/view test/library test/platforms.test.ts
+      - run: npm run test:install
+      - name: Conformance
+        if: runner.os == 'Linux' && matrix.node == '24'
+        run: npm run conformance
