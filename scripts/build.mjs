@@ -1,5 +1,5 @@
 import { chmodSync, rmSync } from 'node:fs';
-import { bundle } from './bundle.mjs';
+import { bundle, bundleAsCommonJs } from './bundle.mjs';
 import { writeDeclarations } from './declarations.mjs';
 import { writeLicences } from './licences.mjs';
 
@@ -16,5 +16,6 @@ const programs = await bundle(
   'dist',
 );
 chmodSync('dist/cli.js', 0o755);
+const forJest = await bundleAsCommonJs({ testing: 'src/library/testing.ts' }, 'dist');
 writeDeclarations(['index', 'testing'], 'dist/types');
-writeLicences([programs], 'dist/THIRD-PARTY-LICENSES.txt');
+writeLicences([programs, forJest], 'dist/THIRD-PARTY-LICENSES.txt');

@@ -2,7 +2,7 @@ import { build } from 'esbuild';
 import { contain } from './contain.mjs';
 
 /** Bundles TypeScript entry points for Node, with whatever they import lazily in chunks of its own. */
-export function bundle(entryPoints, outdir) {
+export function bundle(entryPoints, outdir, overrides = {}) {
   return build({
     entryPoints,
     outdir,
@@ -19,5 +19,17 @@ export function bundle(entryPoints, outdir) {
     plugins: [contain],
     metafile: true,
     logLevel: 'warning',
+    ...overrides,
+  });
+}
+
+/** For Jest, whose own require() cannot load an ES module. */
+export function bundleAsCommonJs(entryPoints, outdir) {
+  return bundle(entryPoints, outdir, {
+    format: 'cjs',
+    splitting: false,
+    outExtension: { '.js': '.cjs' },
+    define: { 'import.meta.url': 'moduleUrl' },
+    banner: { js: `'use strict';\nconst moduleUrl = require('node:url').pathToFileURL(__filename).href;` },
   });
 }

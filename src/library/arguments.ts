@@ -5,7 +5,7 @@ import { closestNames } from '../base/closest.ts';
 import { Failure } from '../base/failure.ts';
 import { parsePointer } from '../base/json-pointer.ts';
 import { joinText, msg, type Text } from '../base/text.ts';
-import type { FilePath, MatchOptions } from './types.ts';
+import type { FilePath, LocalServer, MatchOptions, RemoteServer, Server } from './types.ts';
 
 export interface Expectation {
   readonly what: Text;
@@ -13,6 +13,9 @@ export interface Expectation {
 }
 
 export type Expectations<Options> = Readonly<Record<keyof Options, Expectation>>;
+
+/** Entries copied from a client's config often have a type. */
+type Typed = { readonly type?: string };
 
 const isString = (value: unknown): boolean => typeof value === 'string';
 const isRecord = (value: unknown): value is object =>
@@ -55,7 +58,7 @@ export const files: Expectation = {
   what: msg`an array of paths`,
   holds: (value) => Array.isArray(value) && value.every(isFilePath),
 };
-export const namedStrings: Expectation = {
+const namedStrings: Expectation = {
   what: msg`a plain object of strings`,
   // A Map or Headers would pass for an empty one.
   holds: (value) =>
@@ -100,6 +103,25 @@ export function checkOptions<Options extends object>(
       });
     }
     if (value !== undefined) check(`${name}.${key}`, value, expectation);
+  }
+}
+
+export function checkServer(server: Server): void {
+  check('server', server, aServer);
+  if (typeof server === 'string') return;
+  const type = oneOf(['stdio', 'http', 'streamable-http', 'sse']);
+  if ('url' in server) {
+    checkOptions<RemoteServer & Typed>('server', server, { url: aString, headers: namedStrings, type });
+    check('server.url', server.url, aString);
+  } else {
+    checkOptions<LocalServer & Typed>('server', server, {
+      command: aString,
+      args: strings,
+      env: namedStrings,
+      cwd: aString,
+      type,
+    });
+    check('server.command', server.command, aString);
   }
 }
 

@@ -9,15 +9,16 @@ import { withMeta } from '../protocol/meta.ts';
 import { LISTS } from '../protocol/methods.ts';
 import { aFile, aFunction, anObject, aString, check, checkOptions } from './arguments.ts';
 import { McptapError } from './error.ts';
+import { inProject } from './in-project.ts';
 import { CLIENT_OPTIONS, type OpenClient, openClient } from './open-client.ts';
 import { plain, toWire } from './plain.ts';
 import { resolveServer } from './reach.ts';
-import { Surroundings } from './surroundings.ts';
+import type { Surroundings } from './surroundings.ts';
 import type { Catalog, Connection, ConnectOptions, Server } from './types.ts';
 
 /** Connects to a server in whichever revision it speaks. */
 export function connect(server: Server, options: ConnectOptions = {}): Promise<Connection> {
-  return Surroundings.run(async (surroundings) => {
+  return inProject(async (surroundings) => {
     checkOptions('options', options, {
       ...CLIENT_OPTIONS,
       record: aFile,

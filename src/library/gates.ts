@@ -7,16 +7,17 @@ import type { Report } from '../report/report.ts';
 import { SEVERITIES } from '../report/rule.ts';
 import { formatJson } from '../view/formats/json.ts';
 import { checkOptions, files, oneOf, pathOf, strings } from './arguments.ts';
+import { inProject } from './in-project.ts';
 import { loadCalls, loadTarget } from './load-target.ts';
 import { CLIENT_OPTIONS } from './open-client.ts';
-import { Surroundings } from './surroundings.ts';
+import type { Surroundings } from './surroundings.ts';
 import type { DiffOptions, GateOptions, LintOptions, Target, Verdict } from './types.ts';
 
 const GATE_OPTIONS = { ...CLIENT_OPTIONS, failOn: oneOf(SEVERITIES) };
 
 /** What changed between two contracts, as `mcptap diff` grades it. */
 export function diff(before: Target, after: Target, options: DiffOptions = {}): Promise<Verdict> {
-  return Surroundings.run(async (surroundings) => {
+  return inProject(async (surroundings) => {
     checkOptions('options', options, { ...GATE_OPTIONS, usage: files });
     const paths = options.usage?.map(pathOf) ?? [];
     const usage = await Promise.all(paths.map(async (path) => usageIn(await loadCalls(path), path)));
@@ -29,7 +30,7 @@ export function diff(before: Target, after: Target, options: DiffOptions = {}): 
 
 /** Poisoned text, and what some clients refuse, as `mcptap lint` finds them. */
 export function lint(target: Target, options: LintOptions = {}): Promise<Verdict> {
-  return Surroundings.run(async (surroundings) => {
+  return inProject(async (surroundings) => {
     checkOptions('options', options, { ...GATE_OPTIONS, clients: strings });
     const clients = resolveClients(options.clients ?? []);
     const loaded = await loadTarget(surroundings, target, options);

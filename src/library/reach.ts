@@ -14,15 +14,12 @@ import {
   withVariables,
 } from '../transport/server-address.ts';
 import { dialStdio } from '../transport/stdio/stdio-link.ts';
-import { aServer, aString, check, checkOptions, namedStrings, oneOf, strings } from './arguments.ts';
+import { aString, check, checkServer } from './arguments.ts';
 import type { Surroundings } from './surroundings.ts';
 import type * as Public from './types.ts';
 
-/** Entries copied from a client's config often carry it. */
-const type = oneOf(['stdio', 'http', 'streamable-http', 'sse']);
-
 export function resolveServer(surroundings: Surroundings, server: Public.Server): Server {
-  check('server', server, aServer);
+  checkServer(server);
   if (typeof server !== 'string')
     return 'url' in server ? remoteServer(surroundings, server) : localServer(surroundings, server);
   if (isUrl(server)) return remoteServer(surroundings, { url: server });
@@ -31,15 +28,10 @@ export function resolveServer(surroundings: Surroundings, server: Public.Server)
       hint: msg`Give an http:// or https:// URL, or a command.`,
     });
   const [command = '', ...args] = commandIn(server, surroundings.host);
-  return localServer(surroundings, { command, args });
+  return resolveServer(surroundings, { command, args });
 }
 
-function localServer(
-  { host, redactor }: Surroundings,
-  server: Public.LocalServer & { type?: string },
-): Server {
-  checkOptions('server', server, { command: aString, args: strings, env: namedStrings, cwd: aString, type });
-  check('server.command', server.command, aString);
+function localServer({ host, redactor }: Surroundings, server: Public.LocalServer): Server {
   const { args = [], env = {}, cwd = '.' } = server;
   const command = [server.command, ...args];
   redactor.learnFrom(env);
@@ -54,9 +46,7 @@ function localServer(
   };
 }
 
-function remoteServer({ redactor }: Surroundings, server: Public.RemoteServer & { type?: string }): Server {
-  checkOptions('server', server, { url: aString, headers: namedStrings, type });
-  check('server.url', server.url, aString);
+function remoteServer({ redactor }: Surroundings, server: Public.RemoteServer): Server {
   const headers = Object.entries(server.headers ?? {}).map(([name, value]): [string, string] => {
     check(`server.headers.${name}`, value, aString);
     return [name.toLowerCase(), value];

@@ -1,13 +1,13 @@
 import { type Call, Pairing } from '../trace/pairing.ts';
 import { readRecording as visitRecording } from '../trace/recording/reader.ts';
 import { pathOf } from './arguments.ts';
+import { inProject } from './in-project.ts';
 import { plain } from './plain.ts';
-import { Surroundings } from './surroundings.ts';
 import type { FilePath, RecordedCall, RecordedMessage, Recording } from './types.ts';
 
 /** Reads a whole recording into memory, with each request paired with its answer. */
 export function readRecording(file: FilePath): Promise<Recording> {
-  return Surroundings.run(async () => {
+  return inProject(async () => {
     const pairing = new Pairing();
     const requests: [RecordedMessage, Call][] = [];
     const notifications: RecordedMessage[] = [];

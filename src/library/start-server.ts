@@ -1,10 +1,10 @@
 import { aDuration, aFile, aPort, checkOptions, objects, oneOf } from './arguments.ts';
-import { Surroundings } from './surroundings.ts';
+import { inProject } from './in-project.ts';
 import type { ControllableServer, ServerOptions } from './types.ts';
 
 /** Starts the server of `mcptap serve` on loopback, in this process. */
 export function startServer(options: ServerOptions = {}): Promise<ControllableServer> {
-  return Surroundings.run(async (surroundings) => {
+  return inProject(async (surroundings) => {
     checkOptions('options', options, {
       tools: objects,
       presets: objects,

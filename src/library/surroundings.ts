@@ -1,5 +1,3 @@
-import { existsSync } from 'node:fs';
-import { join } from 'node:path';
 import { Failure } from '../base/failure.ts';
 import { english, shorten, type Text } from '../base/text.ts';
 import type { ProjectConfig } from '../configs/project-config.ts';
@@ -14,20 +12,18 @@ const LONGEST_VALUE = 600;
 
 /** What the parts of one library call share: the host, its mcptap.json, and the secrets met so far. */
 export class Surroundings {
-  readonly host: Host = currentHost();
+  readonly host: Host;
   config: ProjectConfig | undefined;
-  readonly #state = new StateFolder(statePath(this.host));
-  redactor = this.newRedactor();
+  redactor: Redactor;
+  readonly #state: StateFolder;
 
-  /** The boundary of the library: a `Failure` leaves it as a `McptapError`. */
-  static run<T>(work: (surroundings: Surroundings) => Promise<T>): Promise<T> {
-    const surroundings = new Surroundings();
-    return surroundings.explaining(async () => {
-      await surroundings.#configure();
-      return work(surroundings);
-    });
+  constructor(host = currentHost()) {
+    this.host = host;
+    this.#state = new StateFolder(statePath(host));
+    this.redactor = this.newRedactor();
   }
 
+  /** The boundary of the library: a `Failure` leaves it as a `McptapError`. */
   async explaining<T>(work: () => Promise<T>): Promise<T> {
     try {
       return await work();
@@ -49,13 +45,4 @@ export class Surroundings {
 
   /** Test runners print messages as they are, so a server's text is escaped here. */
   readonly say = (text: Text): string => english(text, (value) => escapeLine(this.clean(value)));
-
-  async #configure(): Promise<void> {
-    const path = join(this.host.cwd, 'mcptap.json');
-    if (existsSync(path)) {
-      this.config = new (await import('../configs/project-config.ts')).ProjectConfig(path);
-      this.redactor = this.newRedactor();
-    }
-    this.redactor.learnFrom(this.host.env);
-  }
 }

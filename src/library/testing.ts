@@ -7,26 +7,35 @@ import type { FilePath, TestMock, TestMockOptions } from './types.ts';
 
 export type { TestMock, TestMockOptions } from './types.ts';
 
+type Test<T> = (mock: TestMock) => T | Promise<T>;
+
 // Only an entry point knows where it is in the bundle. Not `new URL(…, import.meta.url)`, which Vite rewrites.
 const distFolder = (): string => fileURLToPath(import.meta.url).replace(/[^\\/]+$/, '');
 
 /** A mock for several tests. Call `check` after each of them, and `close` at the end. */
-export function openMock(file: FilePath, options: TestMockOptions = {}): Promise<TestMock> {
-  return Surroundings.run(
-    async (surroundings) => (await startThread(surroundings, distFolder(), file, options)).mock,
-  );
+export async function openMock(file: FilePath, options: TestMockOptions = {}): Promise<TestMock> {
+  const surroundings = new Surroundings();
+  return (await surroundings.explaining(() => startThread(surroundings, distFolder(), file, options))).mock;
 }
 
 /**
  * Runs one test against a mock, and rejects if it caused a miss, even one that the client swallowed.
  * A new recording is saved only if the test passes.
  */
-export async function withMock<T>(
+export function withMock<T>(
   file: FilePath,
   options: TestMockOptions,
   test: (mock: TestMock) => T | Promise<T>,
+): Promise<T>;
+/** The same, for a recording that exists. */
+export function withMock<T>(file: FilePath, test: (mock: TestMock) => T | Promise<T>): Promise<T>;
+export async function withMock<T>(
+  file: FilePath,
+  ...rest: [Test<T>] | [TestMockOptions, Test<T>]
 ): Promise<T> {
-  const { mock, abandon } = await Surroundings.run(async (surroundings) => {
+  const [options, test] = rest.length === 1 ? [{}, rest[0]] : rest;
+  const surroundings = new Surroundings();
+  const { mock, abandon } = await surroundings.explaining(() => {
     check('test', test, aFunction);
     return startThread(surroundings, distFolder(), file, options);
   });

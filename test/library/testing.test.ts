@@ -1,9 +1,11 @@
 import { spawnSync } from 'node:child_process';
-import { existsSync, mkdirSync, readdirSync, statSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { runInNewContext } from 'node:vm';
 import { connect } from 'mcptap';
 import { openMock, withMock } from 'mcptap/testing';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
-import { DEMO, initialize, isRunning, lines, testServer, toolCall } from '../support/cli.ts';
+import { DEMO, fromRoot, initialize, isRunning, lines, testServer, toolCall } from '../support/cli.ts';
 import { sdk2OverHttp } from '../support/http-servers.ts';
 import { called, handshake, writeRecording } from '../support/recording.ts';
 import { scripted } from '../support/scripted.ts';
@@ -49,7 +51,7 @@ describe.each(['url', 'stdio'])('a mock reached by its %s', (way) => {
   test('fails a test that swallows a miss', async () => {
     const path = recorded(inSandbox());
     const error = await failureOf(
-      withMock(path, {}, (mock) => callOnce(mock[way], 'a', { n: 2 }).catch(() => {})),
+      withMock(path, (mock) => callOnce(mock[way], 'a', { n: 2 }).catch(() => {})),
     );
     expect(error.kind).toBe('miss');
     expect(error.message).toMatch(
@@ -105,10 +107,10 @@ describe.each(['url', 'stdio'])('a mock reached by its %s', (way) => {
 
 test("a miss is reported before the test's own failure, which is otherwise left as it is", async () => {
   const path = recorded(inSandbox());
-  const missed = await failureOf(withMock(path, {}, (mock) => callOnce(mock.url, 'b')));
+  const missed = await failureOf(withMock(path, (mock) => callOnce(mock.url, 'b')));
   expect([missed.kind, missed.cause.kind]).toEqual(['miss', 'protocol']);
   const own = new Error('mine');
-  expect(await failureOf(withMock(path, {}, () => Promise.reject(own)))).toBe(own);
+  expect(await failureOf(withMock(path, () => Promise.reject(own)))).toBe(own);
 });
 
 test.each([
@@ -171,7 +173,7 @@ test('it answers while the test blocks in spawnSync, under fake timers', async (
   vi.useFakeTimers();
   onTestFinished(() => void vi.useRealTimers());
   const input = lines(initialize(), toolCall(1, 'a', { n: 1 }));
-  const { stdio, run } = await withMock(path, {}, ({ stdio }) => ({
+  const { stdio, run } = await withMock(path, ({ stdio }) => ({
     stdio,
     run: spawnSync(stdio.command, stdio.args, { input, encoding: 'utf8', timeout: 60_000 }),
   }));
@@ -196,4 +198,35 @@ test('a missing or wrong file is named, and left alone', async () => {
     message: expect.stringContaining('notes.jsonl is not'),
   });
   expect(box.read('notes.jsonl')).toBe('notes\n');
+});
+
+test('it works as CommonJS in a realm of its own, which is how Jest loads it', async () => {
+  inSandbox();
+  const __filename = fromRoot('dist/testing.cjs');
+  const module = { exports: {} };
+  runInNewContext(readFileSync(__filename, 'utf8'), {
+    module,
+    __filename,
+    require: createRequire(__filename),
+    process,
+    Buffer,
+    TextDecoder,
+  });
+  const run = (text) =>
+    module.exports.withMock('a.jsonl', { server: entry(DEMO) }, (mock) =>
+      callOnce(mock.stdio, 'echo', { text }),
+    );
+  expect(await run('a')).toBe('a');
+  expect((await failureOf(run('b'))).kind).toBe('miss');
+});
+
+test("the runner's preloads reach the real server, but not the mock's thread", async () => {
+  const box = inSandbox();
+  writeFileSync(
+    'preload.cjs',
+    "if (!require('node:worker_threads').isMainThread) throw new Error('In the thread.'); globalThis.mark = 'preloaded';",
+  );
+  vi.stubEnv('NODE_OPTIONS', '--require ./preload.cjs');
+  const server = entry(scripted(box, `serve({ 'tools/call': () => text(globalThis.mark) });`));
+  expect(await withMock('a.jsonl', { server }, (mock) => callOnce(mock.url, 'echo'))).toBe('preloaded');
 });

@@ -1,4 +1,5 @@
 import type { MessagePort } from 'node:worker_threads';
+import type { Environment } from '../../transport/system.ts';
 import type { ErrorKind, TestMockOptions } from '../types.ts';
 
 /** What the mock's thread is started with. */
@@ -6,6 +7,8 @@ export interface Assignment {
   readonly path: string;
   /** With a `server`, the file is recorded. */
   readonly options: TestMockOptions;
+  /** The test's variables, which the real server inherits. */
+  readonly env: Environment;
   /** Takes each `Problem` before the client hears of it, so that a check never runs ahead. */
   readonly problems: MessagePort;
 }

@@ -5,11 +5,11 @@ import { MessageChannel, type MessagePort, receiveMessageOnPort, Worker } from '
 import { errorCode, Failure } from '../../base/failure.ts';
 import { unreadable } from '../../base/files.ts';
 import { msg, plural } from '../../base/text.ts';
-import { aServer, checkOptions, MATCH_OPTIONS, pathOf } from '../arguments.ts';
+import type { Environment } from '../../transport/system.ts';
+import { aServer, checkOptions, checkServer, MATCH_OPTIONS, pathOf } from '../arguments.ts';
 import { McptapError } from '../error.ts';
-import { resolveServer } from '../reach.ts';
 import type { Surroundings } from '../surroundings.ts';
-import type { FilePath, TestMock, TestMockOptions } from '../types.ts';
+import type { FilePath, Server, TestMock, TestMockOptions } from '../types.ts';
 import type { Assignment, Ending, Problem, Ready } from './messages.ts';
 import { ciVariable } from './under-ci.ts';
 
@@ -30,19 +30,20 @@ export async function startThread(
 ): Promise<MockThread> {
   const { host } = surroundings;
   checkOptions('options', options, { ...MATCH_OPTIONS, server: aServer });
+  // Also when it is not needed today, so that a mistake does not wait for the next recording.
+  if (options.server !== undefined) checkServer(options.server);
   const path = resolve(host.cwd, pathOf(file));
-  const isRecording = mustRecord(surroundings, path, options);
+  const isRecording = mustRecord(host.env, path, options);
   const { port1: problems, port2 } = new MessageChannel();
   const { server, ignore, match } = options;
-  // A copy, since `process.env` as a server's `env` cannot be sent to a thread.
-  const sent = JSON.parse(JSON.stringify({ server: isRecording ? server : undefined, ignore, match }));
-  const workerData: Assignment = { path, options: sent, problems: port2 };
+  const sent = { server: isRecording ? sendable(server) : undefined, ignore, match };
+  const workerData: Assignment = { path, options: sent, env: host.env, problems: port2 };
   // The runner's loaders and preloads are not for this thread.
   const worker = new Worker(join(distFolder, 'mock-thread.js'), {
     workerData,
     transferList: [port2],
     execArgv: [],
-    env: host.env,
+    env: { ...host.env, NODE_OPTIONS: '' },
   });
   const exited = once(worker, 'exit');
   exited.catch(() => {});
@@ -75,14 +76,14 @@ export async function startThread(
   };
 }
 
-function mustRecord(surroundings: Surroundings, path: string, { server }: TestMockOptions): boolean {
+function mustRecord(env: Environment, path: string, { server }: TestMockOptions): boolean {
   try {
     statSync(path);
     return false;
   } catch (error) {
     if (errorCode(error) !== 'ENOENT') throw unreadable(path, error);
   }
-  const variable = ciVariable(surroundings.host.env);
+  const variable = ciVariable(env);
   if (variable)
     throw new Failure(
       'input',
@@ -95,8 +96,12 @@ function mustRecord(surroundings: Surroundings, path: string, { server }: TestMo
     throw new Failure('input', msg`${path} is missing, and there is no server to record it from.`, {
       hint: msg`Check the path, or name the real server in the option "server".`,
     });
-  resolveServer(surroundings, server);
   return true;
+}
+
+/** `process.env` is a natural `env` for a server, and only a copy of it can be sent to a thread. */
+function sendable(server: Server | undefined): Server | undefined {
+  return typeof server === 'object' && 'env' in server ? { ...server, env: { ...server.env } } : server;
 }
 
 function drain(port: MessagePort): Problem[] {

@@ -2,40 +2,52 @@
 import { once } from 'node:events';
 import { type MessagePort, parentPort, workerData } from 'node:worker_threads';
 import { McptapError } from '../error.ts';
+import { currentHost } from '../host.ts';
+import { inProject } from '../in-project.ts';
 import { offerOverHttp, replaying } from '../serving.ts';
-import { Surroundings } from '../surroundings.ts';
+import type { Surroundings } from '../surroundings.ts';
 import type { Assignment, Ending, Problem, Ready } from './messages.ts';
 import { offerOnPipe } from './pipe.ts';
 
-async function run(parent: MessagePort, { path, options, problems }: Assignment): Promise<void> {
+async function serve(
+  surroundings: Surroundings,
+  parent: MessagePort,
+  { path, options, problems }: Assignment,
+): Promise<void> {
   const report = (problem: Problem): void => problems.postMessage(problem);
+  const { server } = options;
+  const take =
+    server === undefined
+      ? undefined
+      : await (await import('./take.ts')).startTake(surroundings, path, server, report);
+  const dial =
+    take?.dial ??
+    (await replaying(surroundings, path, options, (message) => report({ kind: 'miss', message })));
+  const offers: { close(): Promise<void> }[] = [];
+  let ending: Ending | undefined;
   try {
-    await Surroundings.run(async (surroundings) => {
-      const take =
-        options.server === undefined
-          ? undefined
-          : await (await import('./take.ts')).startTake(surroundings, path, options.server, report);
-      const dial =
-        take?.dial ??
-        (await replaying(surroundings, path, options, (message) => report({ kind: 'miss', message })));
-      const offers: { close(): Promise<void> }[] = [];
-      let ending: Ending | undefined;
-      try {
-        const http = await offerOverHttp(dial);
-        offers.push(http);
-        const pipe = await offerOnPipe(dial, surroundings.host.platform);
-        offers.push(pipe);
-        parent.postMessage({ url: http.url, pipe: pipe.path } satisfies Ready);
-        [ending] = await once(parent, 'message');
-      } finally {
-        take?.stop();
-        await Promise.all(offers.map((offer) => offer.close()));
-        await take?.finish(ending === 'save');
-      }
+    const http = await offerOverHttp(dial);
+    offers.push(http);
+    const pipe = await offerOnPipe(dial, surroundings.host.platform);
+    offers.push(pipe);
+    parent.postMessage({ url: http.url, pipe: pipe.path } satisfies Ready);
+    [ending] = await once(parent, 'message');
+  } finally {
+    take?.stop();
+    await Promise.all(offers.map((offer) => offer.close()));
+    await take?.finish(ending === 'save');
+  }
+}
+
+async function run(parent: MessagePort, assignment: Assignment): Promise<void> {
+  try {
+    await inProject((surroundings) => serve(surroundings, parent, assignment), {
+      ...currentHost(),
+      env: assignment.env,
     });
   } catch (error) {
     if (!(error instanceof McptapError)) throw error;
-    report({ kind: error.kind, message: error.message });
+    assignment.problems.postMessage({ kind: error.kind, message: error.message } satisfies Problem);
     parent.postMessage(undefined satisfies Ready);
   }
 }
