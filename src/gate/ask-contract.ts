@@ -19,9 +19,22 @@ export interface VisitSetup {
 /** Connects to the server, does the work, and leaves nothing running. */
 export type Visit = <T>(setup: VisitSetup, work: (client: Client) => Promise<T>) => Promise<T>;
 
+/** How to ask a live server, so that its answers can be compared with a file's. */
+export interface Asking {
+  /** Used if the server speaks it. */
+  readonly era?: Era | undefined;
+  /** Declare no capabilities, as other tools do when they take a snapshot. */
+  readonly isPlain?: boolean | undefined;
+}
+
 /** A live server's contract, still with its secrets. `isPinned` says that every visit speaks one chosen revision. */
-export async function askContract(visit: Visit, isPinned: boolean, preferredEra?: Era): Promise<Contract> {
-  const { client, lists } = await visit({ capabilities: EVERYTHING, preferredEra }, async (client) => ({
+export async function askContract(
+  visit: Visit,
+  isPinned: boolean,
+  { era: preferredEra, isPlain }: Asking = {},
+): Promise<Contract> {
+  const declared = isPlain ? {} : EVERYTHING;
+  const { client, lists } = await visit({ capabilities: declared, preferredEra }, async (client) => ({
     client,
     lists: await listEverything(client),
   }));
@@ -36,7 +49,7 @@ export async function askContract(visit: Visit, isPinned: boolean, preferredEra?
     server: info,
     instructions,
     capabilities,
-    clientCapabilities: Object.keys(EVERYTHING),
+    clientCapabilities: Object.keys(declared),
     // One revision that was asked for says nothing about the others.
     protocolVersions:
       isPinned || preferredEra

@@ -1,10 +1,11 @@
 import { groupBy } from '../base/group-by.ts';
 import { type DriftExtras, driftRules, pairContracts } from '../contract/drift/rules.ts';
 import { safetyFindings } from '../lint/lint.ts';
-import { type Era, eraOfRequest } from '../protocol/era.ts';
+import { eraOfRequest } from '../protocol/era.ts';
 import { targetOf } from '../protocol/message.ts';
 import { type Report, runRules } from '../report/report.ts';
 import type { RecordedCall, RecordedCalls } from '../trace/recorded-calls.ts';
+import type { Asking } from './ask-contract.ts';
 import type { Loaded } from './loaded.ts';
 
 export async function driftReport(
@@ -22,9 +23,9 @@ export async function driftReport(
 }
 
 /** Capabilities differ by era, so a live server is asked in the era of the recording that it is held against. */
-export function recordedEra({ calls }: Loaded): Era | undefined {
+export function askingLike({ calls, contract }: Loaded): Asking {
   const request = calls?.fromClient.findLast(({ call }) => call.response?.result)?.call.request;
-  return request && eraOfRequest(request);
+  return { era: request && eraOfRequest(request), isPlain: contract.unknownToolFields !== undefined };
 }
 
 export function usageIn({ current }: RecordedCalls, path: string): NonNullable<DriftExtras['usage']> {
@@ -40,7 +41,10 @@ function toolCalls(calls: readonly RecordedCall[]): RecordedCall[] {
 }
 
 function latenciesOf({ current }: RecordedCalls): Map<string, number[]> {
-  const answered = toolCalls(current).filter(({ call }) => call.response?.result !== undefined);
+  // A format without times has every call at 0.
+  const answered = toolCalls(current).filter(
+    ({ call }) => call.response?.result !== undefined && call.sentAt + (call.latencyMs ?? 0) > 0,
+  );
   const byTool = groupBy(answered, ({ call }) => targetOf(call.request) ?? '');
   return new Map([...byTool].map(([tool, calls]) => [tool, calls.map(({ call }) => call.latencyMs ?? 0)]));
 }

@@ -1,4 +1,5 @@
-import { driftReport, recordedEra, usageIn } from '../gate/drift-report.ts';
+import { askingLike, driftReport, usageIn } from '../gate/drift-report.ts';
+import { levelsIn } from '../gate/levels.ts';
 import { lintTarget } from '../gate/lint-target.ts';
 import { withoutSecrets } from '../gate/redact-report.ts';
 import { lint as lintReport, resolveClients } from '../lint/lint.ts';
@@ -22,7 +23,7 @@ export function diff(before: Target, after: Target, options: DiffOptions = {}): 
     const paths = options.usage?.map(pathOf) ?? [];
     const usage = await Promise.all(paths.map(async (path) => usageIn(await loadCalls(path), path)));
     const old = await loadTarget(surroundings, before, options);
-    const current = await loadTarget(surroundings, after, options, recordedEra(old));
+    const current = await loadTarget(surroundings, after, options, askingLike(old));
     const report = await driftReport(old, current, paths.length > 0 ? usage.flat() : undefined);
     return verdictOn(report, surroundings, options);
   });
@@ -41,12 +42,9 @@ export function lint(target: Target, options: LintOptions = {}): Promise<Verdict
 
 /** Through the command line's own formatter, so that the two cannot drift apart. */
 function verdictOn(report: Report, surroundings: Surroundings, { failOn = 'error' }: GateOptions): Verdict {
-  const { rules: levels = {}, suppress: suppressions = [] } = surroundings.config?.fields ?? {};
-  const judged = applyPolicy(withoutSecrets(surroundings, report), {
-    failOn,
-    levels: Object.entries(levels),
-    suppressions,
-  });
+  const { config } = surroundings;
+  const policy = { failOn, levels: levelsIn(config), suppressions: config?.fields.suppress ?? [] };
+  const judged = applyPolicy(withoutSecrets(surroundings, report), policy);
   const { ok, findings, rules }: Verdict = JSON.parse(
     formatJson({ ...judged, failOn, command: '', target: '' }),
   );

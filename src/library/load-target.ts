@@ -8,9 +8,8 @@ import { msg } from '../base/text.ts';
 import { LIST_NAMES } from '../contract/listings.ts';
 import { redactContract } from '../contract/redact-contract.ts';
 import { snapshotText } from '../contract/snapshot.ts';
-import { askContract, type Visit } from '../gate/ask-contract.ts';
+import { type Asking, askContract, type Visit } from '../gate/ask-contract.ts';
 import { fromRecording, fromSnapshot, type Loaded } from '../gate/loaded.ts';
-import type { Era } from '../protocol/era.ts';
 import { RecordedCalls } from '../trace/recorded-calls.ts';
 import { readFirstLine } from '../trace/recording/head.ts';
 import { isHeader } from '../trace/recording/header.ts';
@@ -47,12 +46,11 @@ const aTarget: Expectation = {
       MARKS.some((key) => Reflect.get(value, key) !== undefined)),
 };
 
-/** `era` is the one to ask a live server in, if it speaks it. */
 export async function loadTarget(
   surroundings: Surroundings,
   target: Target,
   options: GateOptions,
-  era?: Era,
+  asking?: Asking,
 ): Promise<Loaded> {
   const { redactor } = surroundings;
   check('target', target, aTarget);
@@ -68,7 +66,7 @@ export async function loadTarget(
     const { client, close } = await openClient(surroundings, server, options, setup);
     return work(client).finally(close);
   };
-  const contract = await askContract(visit, options.protocolVersion !== undefined, era);
+  const contract = await askContract(visit, options.protocolVersion !== undefined, asking);
   return { contract: redactContract(contract, redactor) };
 }
 

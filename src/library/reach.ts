@@ -6,7 +6,7 @@ import { contained, type Sink } from '../trace/sink.ts';
 import { Tap } from '../trace/tap.ts';
 import type { Dial } from '../transport/link.ts';
 import {
-  checkHeaders,
+  admitHeaders,
   commandIn,
   isUrl,
   parseServerUrl,
@@ -51,10 +51,8 @@ function remoteServer({ redactor }: Surroundings, server: Public.RemoteServer): 
     check(`server.headers.${name}`, value, aString);
     return [name.toLowerCase(), value];
   });
-  redactor.text(server.url);
-  redactor.learnFrom(Object.fromEntries(headers));
-  checkHeaders(headers);
-  return { kind: 'http', url: parseServerUrl(server.url), headers: Object.fromEntries(headers) };
+  redactor.url(server.url);
+  return { kind: 'http', url: parseServerUrl(server.url), headers: admitHeaders(headers, redactor) };
 }
 
 export interface Reach {

@@ -3,6 +3,8 @@ import { Failure } from '../base/failure.ts';
 import { splitWords } from '../base/shell-words.ts';
 import { msg } from '../base/text.ts';
 import type { HeaderMap } from '../trace/event.ts';
+import { isGenerated } from '../trace/redaction/named-value.ts';
+import type { Redactor } from '../trace/redaction/redactor.ts';
 import { isFile } from './stdio/find-program.ts';
 import type { Environment, Launch } from './system.ts';
 
@@ -49,12 +51,21 @@ export function withVariables(inherited: Environment, given: Environment, platfo
   return { ...Object.fromEntries(kept), ...given };
 }
 
-export function checkHeaders(headers: Iterable<readonly [name: string, value: string]>): void {
-  for (const [name, value] of headers) {
+/** A user's headers, with lower-case names. They are checked, and the redactor learns the secrets among them. */
+export function admitHeaders(
+  given: Iterable<readonly [name: string, value: string]>,
+  redactor: Redactor,
+): HeaderMap {
+  const headers = Object.fromEntries(given);
+  redactor.learnFrom(headers);
+  for (const [name, value] of Object.entries(headers)) {
+    // Whatever its name, a generated value that a user has to pass is a credential.
+    if (isGenerated(value, 16) && !/^(?:trace|mcp-|user-agent)/.test(name)) redactor.learn(value);
     if (!/^[\w!#$%&'*+.^`|~-]+$/.test(name) || /[^\t -~\x80-\xff]/.test(value)) {
       throw new Failure('usage', msg`The header ${name} has a character that HTTP does not allow.`, {
         hint: msg`Look for a line break, or for text that is not Latin-1.`,
       });
     }
   }
+  return headers;
 }

@@ -82,6 +82,19 @@ describe('connect', () => {
     expect(progress).toEqual([1, 2]);
   });
 
+  test('sends headers, and keeps them out of its recording', async () => {
+    const box = inSandbox();
+    const { url } = await sdk2OverHttp(box);
+    const value = ['k7Qz9XbT2m', 'Vw4Lp8RcN5'].join('');
+    const server = await connect(
+      { type: 'http', url, headers: { 'X-Tenant': value } },
+      { record: 'a.jsonl' },
+    );
+    await server.close();
+    expect(box.read('a.jsonl')).toContain('"x-tenant"');
+    expect(box.read('a.jsonl')).not.toContain(value);
+  });
+
   test('answers a legacy server, and runs a tool that needs a task', async () => {
     inSandbox();
     const sampling = () => ({

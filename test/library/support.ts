@@ -1,15 +1,6 @@
 import { onTestFinished, vi } from 'vitest';
+import { CI_VARIABLES } from '../../src/library/testing/under-ci.ts';
 import { sandbox } from '../support/cli.ts';
-
-const CI_VARIABLES = [
-  'CI',
-  'GITHUB_ACTIONS',
-  'TF_BUILD',
-  'JENKINS_URL',
-  'TEAMCITY_VERSION',
-  'CODEBUILD_BUILD_ID',
-  'bamboo_planKey',
-];
 
 /** A sandbox that this very process works in, as on a developer's own machine. */
 export function inSandbox() {

@@ -1,7 +1,8 @@
 import type { Environment } from '../../transport/system.ts';
 
-/** Services that do not always set CI. */
-const MARKS = [
+/** Not every service sets CI. */
+export const CI_VARIABLES = [
+  'CI',
   'GITHUB_ACTIONS',
   'TF_BUILD',
   'JENKINS_URL',
@@ -12,5 +13,5 @@ const MARKS = [
 
 /** Pipelines set CI=false to calm other tools, so that does not outweigh a service's own mark. */
 export function ciVariable(env: Environment): string | undefined {
-  return ['CI', ...MARKS].find((name) => !/^(?:0|false|)$/i.test(env[name] ?? ''));
+  return CI_VARIABLES.find((name) => !/^(?:0|false|)$/i.test(env[name] ?? ''));
 }
