@@ -1,4 +1,5 @@
 import { chmodSync, rmSync } from 'node:fs';
+import { buildDashboard } from './build-dashboard.mjs';
 import { bundle, bundleAsCommonJs } from './bundle.mjs';
 import { writeDeclarations } from './declarations.mjs';
 import { writeLicences } from './licences.mjs';
@@ -15,7 +16,8 @@ const programs = await bundle(
   },
   'dist',
 );
+const dashboard = await buildDashboard('dist/dashboard');
 chmodSync('dist/cli.js', 0o755);
 const forJest = await bundleAsCommonJs({ testing: 'src/library/testing.ts' }, 'dist');
 writeDeclarations(['index', 'testing'], 'dist/types');
-writeLicences([programs, forJest], 'dist/THIRD-PARTY-LICENSES.txt');
+writeLicences([programs, dashboard, forJest], 'dist/THIRD-PARTY-LICENSES.txt');

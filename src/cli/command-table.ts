@@ -49,6 +49,11 @@ export const COMMANDS: readonly CommandEntry[] = [
     load: () => import('./commands/redact.ts'),
   },
   {
+    name: 'export',
+    summary: msg`Turn a recording into a web page, a HAR file or OpenTelemetry spans`,
+    load: () => import('./commands/export.ts'),
+  },
+  {
     name: 'snapshot',
     summary: msg`Write a server's contract to a file`,
     load: () => import('./commands/snapshot.ts'),
@@ -67,6 +72,11 @@ export const COMMANDS: readonly CommandEntry[] = [
     name: 'lint',
     summary: msg`Look for poisoned text, and for schemas that clients refuse`,
     load: () => import('./commands/lint.ts'),
+  },
+  {
+    name: 'check',
+    summary: msg`Test a server or a recording against the specification`,
+    load: () => import('./commands/check.ts'),
   },
   {
     name: 'triage',
@@ -113,6 +123,11 @@ export const COMMANDS: readonly CommandEntry[] = [
     name: 'logout',
     summary: msg`Forget a remote server's login`,
     load: () => import('./commands/logout.ts'),
+  },
+  {
+    name: 'completion',
+    summary: msg`Print a completion script for bash, zsh or fish`,
+    load: () => import('./commands/completion.ts'),
   },
   {
     name: 'demo',

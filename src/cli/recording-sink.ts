@@ -5,6 +5,7 @@ import { redacting } from '../trace/redaction/event-redactor.ts';
 import { allOf, contained, type Sink } from '../trace/sink.ts';
 import type { Context } from './context.ts';
 import { toggle } from './flag.ts';
+import { noteReplacement } from './replacing.ts';
 import { announced } from './running-taps.ts';
 import { noRedactFlag } from './view-flags.ts';
 
@@ -12,6 +13,7 @@ export const freshFlag = toggle('--fresh', msg`replace the file instead of appen
 
 /** Records into a file that the user named. */
 export function recordTo(context: Context, path: string, fresh = context.get(freshFlag)): Sink {
+  if (fresh) noteReplacement(context, path, 'recording');
   const recorder = new Recorder(path, { fresh });
   context.note(
     recorder.isAppending
@@ -36,9 +38,11 @@ export function recordToState(context: Context): Sink[] {
 }
 
 /** Feeds the sinks redacted events, unless told not to, and keeps every failure away from the wire. */
-export function observers(context: Context, sinks: readonly Sink[]): Sink {
-  const all = allOf(sinks);
-  return observer(context, context.get(noRedactFlag) ? all : redacting(context.redactor, all));
+export function observers(context: Context, sinks: readonly Sink[], spans?: Sink): Sink {
+  const isRaw = context.get(noRedactFlag);
+  // Spans leave the machine, so they are redacted in any case.
+  const all = allOf(spans ? [...sinks, isRaw ? redacting(context.redactor, spans) : spans] : sinks);
+  return observer(context, isRaw ? all : redacting(context.redactor, all));
 }
 
 export function observer({ note }: Context, sink: Sink): Sink {

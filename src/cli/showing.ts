@@ -1,7 +1,7 @@
 import { writeJson } from '../base/json-write.ts';
 import { drained } from '../base/streams.ts';
 import { msg } from '../base/text.ts';
-import { type BadLine, type RecordingVisitor, readRecording } from '../trace/recording/reader.ts';
+import type { BadLine, RecordingVisitor } from '../trace/recording/reader.ts';
 import { EventRedactor } from '../trace/redaction/event-redactor.ts';
 import { type Step, Steps } from '../trace/steps.ts';
 import { Summary } from '../trace/summary.ts';
@@ -11,11 +11,11 @@ import { type StepStyle, StepView } from '../view/step-view.ts';
 import { summaryLines } from '../view/summary-view.ts';
 import { askLine } from './ask-line.ts';
 import type { Context } from './context.ts';
-import { BadLines } from './read-events.ts';
+import { BadLines, Reading } from './read-events.ts';
 import { noRedactFlag } from './view-flags.ts';
 
 /** Steps are kept for printing after the summary up to this many characters. Beyond that the file is read twice. */
-const MOST_KEPT = 16 * 2 ** 20;
+const MOST_KEPT = 8 * 2 ** 20;
 
 export interface ShowOptions {
   readonly style: StepStyle;
@@ -54,7 +54,8 @@ export class Showing {
     let room = isFile(this.#path) ? MOST_KEPT : Number.POSITIVE_INFINITY;
     const keep = (draw: () => string): void => {
       if (room < 0) return;
-      this.#queue.push(draw());
+      // A string that was built from pieces keeps them all, at many times its size.
+      this.#queue.push(Buffer.from(draw()).toString());
       room -= this.#queue.at(-1)?.length ?? 0;
     };
     const { summary, wanted } = await this.#read({ step: keep, badLine: badLines.report });
@@ -110,7 +111,8 @@ export class Showing {
         );
       }
     };
-    await readRecording(this.#path, { event, badLine, pause }, { signal: this.#stop.signal, follow });
+    const options = { signal: this.#stop.signal, follow, isPrinting: pause !== undefined };
+    await new Reading(context, this.#path, options).read({ event, badLine, pause });
     summary.addLeftOpen(steps.open);
     return { summary, wanted };
   }

@@ -1,14 +1,16 @@
 import { existsSync } from 'node:fs';
 import { Failure } from '../base/failure.ts';
+import { kindOfText } from '../base/file-kind.ts';
 import { readTextFile, writeTextFile } from '../base/files.ts';
 import { asNumber, isObject, without } from '../base/json.ts';
 import { tryParseJson } from '../base/json-parse.ts';
 import { writeJson } from '../base/json-write.ts';
 import { fieldName, mistakeOf } from '../base/schema-issue.ts';
 import { msg, type Text } from '../base/text.ts';
+import { wrongFile } from '../base/wrong-file.ts';
 import { type Defaults, defaults } from './defaults.ts';
 
-export const STATE_FORMAT = 'mcptap-serve-state';
+const STATE_FORMAT = 'mcptap-serve-state';
 const STATE_VERSION = 1;
 
 /** Nothing if there is no such file yet. Any other file is refused, because it would be overwritten. */
@@ -21,12 +23,12 @@ export function readState(path: string): Defaults | undefined {
   ): Failure => new Failure('input', reason, { hint });
   const json = tryParseJson(text);
   if (!isObject(json) || json.format !== STATE_FORMAT) {
-    throw refusal(
-      json === undefined
-        ? msg`${path} is not one JSON value, so it is no state file of serve.`
-        : msg`${path} is no state file of serve.`,
-      msg`Name another file; this one has not been changed. A snapshot or a recording goes with --from.`,
-    );
+    if (kindOfText(text) === 'serve-state') throw refusal(msg`${path} is not valid JSON.`);
+    throw wrongFile(path, kindOfText(text), {
+      wanted: msg`A state file of serve is needed here.`,
+      unknown: msg`${path} is no state file of serve.`,
+      hint: msg`Name another file; this one has not been changed. A snapshot or a recording goes with --from.`,
+    });
   }
   if ((asNumber(json.version) ?? 0) > STATE_VERSION)
     throw refusal(msg`${path} was written by a newer mcptap.`, msg`Upgrade mcptap to read it.`);

@@ -144,7 +144,7 @@ test('the status file carries on across runs, and a file of another kind is left
   expect(box.read('package.json')).toBe('{"name":"mine"}');
 });
 
-test.each([[[]], [['node', 'server.js']], [['x', '--once', '--interval', '1']], [['x', '--interval', '0']]])(
+test.each([[[]], [['node', 'server.js']], [['x', '--once', '--count', '2']], [['x', '--interval', '0']]])(
   'refuses %j',
   async (args) => expect((await sandbox().run(['health', ...args])).code).toBe(2),
 );

@@ -6,7 +6,8 @@ import type { Command } from '../command.ts';
 import { jsonFlag } from '../context.ts';
 import { NEGATIVE, SUCCESS } from '../exit-codes.ts';
 import { anyText, optional, toggle } from '../flag.ts';
-import { BadLines } from '../read-events.ts';
+import { BadLines, Reading } from '../read-events.ts';
+import { noteReplacement } from '../replacing.ts';
 
 const MOST_LISTED = 1000;
 
@@ -30,7 +31,7 @@ export const command: Command = {
     const finds: Masking[] = [];
     let count = 0;
     const clean = (copy?: Recorder): Promise<void> =>
-      cleanRecording(path, {
+      cleanRecording(new Reading(context, path, { passes: 2 }), {
         newRedactor(onMask) {
           const redactor = context.newRedactor(onMask);
           redactor.learnFrom(host.env);
@@ -42,6 +43,7 @@ export const command: Command = {
       });
     if (target === undefined) await clean();
     else {
+      noteReplacement(context, target, 'recording');
       await replaceFile(target, async (draft) => {
         const copy = new Recorder(draft);
         await clean(copy).finally(() => copy.close());

@@ -4,7 +4,7 @@ import { msg } from '../../base/text.ts';
 import { legacy, VERSIONS } from '../../protocol/era.ts';
 import { INVALID_REQUEST, METHOD_NOT_FOUND, PARSE_ERROR } from '../../protocol/errors.ts';
 import { Frame } from '../../protocol/frame.ts';
-import type { Request } from '../../protocol/message.ts';
+import { isInvalidRequest, type Request } from '../../protocol/message.ts';
 import { metaOf, PROTOCOL_VERSION } from '../../protocol/meta.ts';
 import type { Tap } from '../../trace/tap.ts';
 import { headerOf, SESSION_HEADER, VERSION_HEADER } from '../http/header-map.ts';
@@ -89,7 +89,7 @@ export class McpEndpoint implements Site {
     }
     const frame = new Frame(body);
     const [message] = frame.messages;
-    if (!message) {
+    if (!message || isInvalidRequest(message)) {
       return refuse(response, 400, msg`The body is not a JSON-RPC message.`, {
         code: frame.json === undefined ? PARSE_ERROR : INVALID_REQUEST,
       });
