@@ -13,6 +13,7 @@ export function buildDashboard(outdir) {
     minify: true,
     format: 'esm',
     target: ['chrome123', 'firefox120', 'safari17.5'],
+    metafile: true,
     logLevel: 'warning',
   });
 }

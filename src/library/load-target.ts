@@ -10,9 +10,8 @@ import { redactContract } from '../contract/redact-contract.ts';
 import { snapshotText } from '../contract/snapshot.ts';
 import { type Asking, askContract, type Visit } from '../gate/ask-contract.ts';
 import { fromRecording, fromSnapshot, type Loaded } from '../gate/loaded.ts';
+import { savedKind } from '../gate/saved-kind.ts';
 import { RecordedCalls } from '../trace/recorded-calls.ts';
-import { readFirstLine } from '../trace/recording/head.ts';
-import { isHeader } from '../trace/recording/header.ts';
 import { check, checkOptions, type Expectation, objects, pathOf } from './arguments.ts';
 import { readIntactEvents } from './intact-events.ts';
 import { openClient } from './open-client.ts';
@@ -75,7 +74,7 @@ async function loadFile({ redactor }: Surroundings, path: string): Promise<Loade
     throw new Failure('input', msg`There is no file ${path}.`, {
       hint: msg`Check the path. A live server is given as { command, args } or { url }.`,
     });
-  return isHeader((await readFirstLine(path)).json)
+  return savedKind(path) === 'recording'
     ? fromRecording(await loadCalls(path), path, redactor)
     : fromSnapshot(readTextFile(path), path, redactor);
 }
