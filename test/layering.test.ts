@@ -11,9 +11,9 @@ const ROWS = [
   'transport contract',
   'client server proxy auth',
   'mock demo check lint verify triage health configs action export',
-  'preflight control',
+  'preflight control gate',
   'view',
-  'tui',
+  'tui library',
   'cli dashboard',
 ];
 
@@ -43,11 +43,14 @@ test('a folder imports only from rows above its own', () => {
   expect(offences).toEqual([]);
 });
 
-test('only cli/ reads process', () => {
+test('only cli/ and two files of library/ read process', () => {
   const readsProcess =
     /(?<![\w.'`/|-])process\.(?:env|argv|std|cwd|exit|platform|kill|on\b|pid|execPath)|'node:process'/;
   const offenders = sources.filter(({ path, text }) => folderOf(path) !== 'cli' && readsProcess.test(text));
-  expect(offenders.map(({ name }) => name)).toEqual([]);
+  expect(offenders.map(({ name }) => name.replaceAll(sep, '/')).sort()).toEqual([
+    'library/host.ts',
+    'library/testing/relay-main.ts',
+  ]);
 });
 
 test('no MCP SDK is used at run time', () => {

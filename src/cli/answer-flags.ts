@@ -2,7 +2,7 @@ import { resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { type JsonObject, objectsIn } from '../base/json.ts';
 import { msg } from '../base/text.ts';
-import { acceptWith, roots, SAMPLING_REFUSED, sampled } from '../client/answers.ts';
+import { acceptWith, roots, sampled, unanswered } from '../client/answers.ts';
 import type { Answerer } from '../client/options.ts';
 import { METHOD_NOT_FOUND, rpcError } from '../protocol/errors.ts';
 import type { Outcome } from '../protocol/frame.ts';
@@ -90,15 +90,13 @@ export function rootUri({ host }: Context, folder: string): string {
 }
 
 function unattended({ note }: Context, method: string): Outcome {
-  if (method === 'roots/list') return { result: roots([]) };
-  if (method === 'elicitation/create') {
+  if (method === 'elicitation/create')
     note(
       msg`The server asked for input and nobody is here to give it, so that was declined. Answer with --elicit.`,
     );
-    return { result: { action: 'decline' } };
-  }
-  note(
-    msg`The server asked for a model's reply and nobody is here to give it, so that was refused. Answer with --sample.`,
-  );
-  return SAMPLING_REFUSED;
+  if (method === 'sampling/createMessage')
+    note(
+      msg`The server asked for a model's reply and nobody is here to give it, so that was refused. Answer with --sample.`,
+    );
+  return unanswered(method);
 }

@@ -7,13 +7,13 @@ import { Timers } from '../base/timers.ts';
 import type { ProjectConfig } from '../configs/project-config.ts';
 import { Redactor, type RedactorOptions } from '../trace/redaction/redactor.ts';
 import { StateFolder } from '../trace/state-folder.ts';
+import { statePath } from '../trace/state-path.ts';
 import { Screen } from '../view/screen.ts';
 import type { Arguments } from './arguments.ts';
 import type { Command } from './command.ts';
 import { FAILURE_CODES, INTERNAL, signalCode } from './exit-codes.ts';
 import { anyText, type Flag, nameOf, optional, toggle } from './flag.ts';
 import type { Host } from './host.ts';
-import { statePath } from './state-path.ts';
 
 const DEFAULT_CONFIG = 'mcptap.json';
 const LONGEST_VALUE = 600;

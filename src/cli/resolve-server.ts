@@ -1,26 +1,23 @@
 import { resolve } from 'node:path';
 import { Failure } from '../base/failure.ts';
-import { splitWords } from '../base/shell-words.ts';
 import { msg } from '../base/text.ts';
 import type { HeaderMap } from '../trace/event.ts';
-import { isGenerated, looksRandom } from '../trace/redaction/named-value.ts';
-import { isFile } from '../transport/stdio/find-program.ts';
-import type { Environment, Launch } from '../transport/system.ts';
+import { looksRandom } from '../trace/redaction/named-value.ts';
+import {
+  admitHeaders,
+  commandIn,
+  isUrl,
+  type LocalServer,
+  parseServerUrl,
+  type RemoteServer,
+  type Server,
+  withVariables,
+} from '../transport/server-address.ts';
+import type { Environment } from '../transport/system.ts';
 import type { Context } from './context.ts';
 import { bearerEnvFlag, cwdFlag, envFlag, headerFlag } from './server-flags.ts';
 
-export interface LocalServer {
-  readonly kind: 'stdio';
-  readonly launch: Launch;
-}
-
-export interface RemoteServer {
-  readonly kind: 'http';
-  readonly url: URL;
-  readonly headers: HeaderMap;
-}
-
-export type Server = LocalServer | RemoteServer;
+export { isUrl, type LocalServer, parseServerUrl, type RemoteServer, type Server };
 
 /** The SERVER of a command line: what follows `--`, or else the next word. */
 export function takeServer(context: Context): Promise<Server> {
@@ -36,25 +33,7 @@ export async function resolveWords(context: Context, words: readonly string[]): 
 export async function resolveServer(context: Context, word: string): Promise<Server> {
   if (isUrl(word)) return remoteServer(context, word);
   if (word.startsWith('@')) return (await import('./named-server.ts')).namedServer(context, word.slice(1));
-  const scheme = /^(\w+):\/\/\S*$/.exec(word)?.[1];
-  if (scheme)
-    throw new Failure('usage', msg`mcptap does not speak ${scheme}://.`, {
-      hint: msg`Give an http:// or https:// URL, or a command.`,
-    });
-  // A path with spaces in it is one word, though nobody quoted it twice.
-  const isProgram = /\s/.test(word) && isFile(resolve(context.host.cwd, word));
-  return localServer(context, isProgram ? [word] : splitWords(word, context.host.platform));
-}
-
-export function isUrl(word: string): boolean {
-  return /^https?:\/\//i.test(word);
-}
-
-export function parseServerUrl(text: string): URL {
-  if (isUrl(text) && URL.canParse(text)) return new URL(text);
-  throw new Failure('usage', msg`${text} is not a valid http:// or https:// URL.`, {
-    hint: msg`An example: https://example.com/mcp`,
-  });
+  return localServer(context, commandIn(word, context.host));
 }
 
 export function localServer(
@@ -69,7 +48,12 @@ export function localServer(
   const cwd = resolve(host.cwd, context.get(cwdFlag) ?? entry.cwd ?? '.');
   return {
     kind: 'stdio',
-    launch: { command, shownCommand: redactor.words(command), env: { ...host.env, ...given }, cwd },
+    launch: {
+      command,
+      shownCommand: redactor.words(command),
+      env: withVariables(host.env, given, host.platform),
+      cwd,
+    },
   };
 }
 
@@ -93,17 +77,7 @@ export function userHeaders(context: Context, configured: HeaderMap = {}): Heade
   const variable = context.get(bearerEnvFlag);
   if (variable !== undefined)
     headers.set('authorization', `Bearer ${requiredVariable(context, variable).replace(/^bearer /i, '')}`);
-  context.redactor.learnFrom(Object.fromEntries(headers));
-  for (const [name, value] of headers) {
-    // Whatever its name, a generated value that a user has to pass is a credential.
-    if (isGenerated(value, 16) && !/^(?:trace|mcp-|user-agent)/.test(name)) context.redactor.learn(value);
-    if (!/^[\w!#$%&'*+.^`|~-]+$/.test(name) || /[^\t -~\x80-\xff]/.test(value)) {
-      throw new Failure('usage', msg`The header ${name} has a character that HTTP does not allow.`, {
-        hint: msg`Look for a line break, or for text that is not Latin-1.`,
-      });
-    }
-  }
-  return Object.fromEntries(headers);
+  return admitHeaders(headers, context.redactor);
 }
 
 /** Fills in variables. One that is not set stops the command: sending its name as a credential explains nothing. */

@@ -2,11 +2,10 @@ import { createReadStream, createWriteStream, mkdtempSync, rmSync, type Stats, s
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
-import { isRecording, isSnapshot, kindOfText } from '../base/file-kind.ts';
-import { readTextFile, unreadable } from '../base/files.ts';
+import { unreadable } from '../base/files.ts';
 import { joinWords } from '../base/shell-words.ts';
-import { msg } from '../base/text.ts';
-import { kindOfFile, wrongFile } from '../base/wrong-file.ts';
+import { kindOfFile } from '../base/wrong-file.ts';
+import { savedKind } from '../gate/saved-kind.ts';
 import { shownUrl } from '../transport/network/addresses.ts';
 import type { Context } from './context.ts';
 import { isUrl, resolveServer, resolveWords, type Server } from './resolve-server.ts';
@@ -60,15 +59,7 @@ async function fileTarget(context: Context, name: string): Promise<Target | unde
 
 /** A file that is known to be meant as a recording or a snapshot. */
 export function savedTarget(name: string, path = name): Target {
-  const byHead = kindOfFile(path);
-  if (isRecording(byHead)) return { kind: 'recording', name, path };
-  // With its keys in another order, a snapshot may say what it is only at its end.
-  const kind = byHead === 'listing' ? kindOfText(readTextFile(path)) : byHead;
-  if (isSnapshot(kind) || kind === 'unknown' || kind === 'empty') return { kind: 'snapshot', name, path };
-  throw wrongFile(name, kind, {
-    wanted: msg`A recording, a snapshot or a server is needed here.`,
-    hint: msg`Make a file with mcptap record or mcptap snapshot, or give the server itself.`,
-  });
+  return { kind: savedKind(path, name), name, path };
 }
 
 /** As in `diff <(git show main:mcptap.contract.json) …`, which can be read only once. */

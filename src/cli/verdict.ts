@@ -3,9 +3,11 @@ import { closestNames } from '../base/closest.ts';
 import { Failure } from '../base/failure.ts';
 import { writeTextFile } from '../base/files.ts';
 import type { JsonObject } from '../base/json.ts';
-import { mapValues, msg, type Text } from '../base/text.ts';
+import { msg } from '../base/text.ts';
+import { levelsIn } from '../gate/levels.ts';
+import { withoutSecrets } from '../gate/redact-report.ts';
 import { applyPolicy, namesRule, type Policy } from '../report/policy.ts';
-import type { Finding, Report } from '../report/report.ts';
+import type { Report } from '../report/report.ts';
 import { SEVERITIES } from '../report/rule.ts';
 import { FORMATS } from '../view/formats/formats.ts';
 import type { Verdict } from '../view/formats/verdict.ts';
@@ -112,31 +114,11 @@ export async function reachVerdict(
   return { verdict, listsRules: listsRules === true || context.get(allRulesFlag) };
 }
 
-function withoutSecrets({ redactor, clean }: Context, { findings, outcomes }: Report): Report {
-  const text = (message: Text): Text => mapValues(message, clean);
-  return {
-    findings: findings.map(
-      (finding): Finding => ({
-        ...finding,
-        subject: redactor.text(finding.subject),
-        message: text(finding.message),
-        hint: finding.hint && text(finding.hint),
-        evidence: finding.evidence && redactor.text(finding.evidence),
-      }),
-    ),
-    outcomes: outcomes.map((outcome) =>
-      outcome.reason ? { ...outcome, reason: text(outcome.reason) } : outcome,
-    ),
-  };
-}
-
 /** A mistyped rule would silently do nothing, so each name must be in the catalogue. */
 async function policyOf(context: Context): Promise<Policy> {
   const { config } = context;
   const ignored = context.get(ignoreRuleFlag).flatMap((names) => names.split(','));
-  // The narrowest name comes last and wins, because editors reorder keys.
-  const narrowness = (name: string): number => (name.endsWith('*') ? name.length : Number.MAX_SAFE_INTEGER);
-  const levels = Object.entries(config?.fields.rules ?? {}).sort(([a], [b]) => narrowness(a) - narrowness(b));
+  const levels = levelsIn(config);
   const suppressions = config?.fields.suppress ?? [];
   const named: [string, (string | number)[] | undefined][] = [
     ...ignored.map((name): [string, undefined] => [name, undefined]),

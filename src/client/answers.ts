@@ -5,6 +5,12 @@ import type { Outcome } from '../protocol/frame.ts';
 
 export const SAMPLING_REFUSED: Outcome = rpcError(-1, msg`The user refused the sampling request.`);
 
+/** The answer when nobody is there to give one. */
+export function unanswered(method: string): Outcome {
+  if (method === 'roots/list') return { result: roots([]) };
+  return method === 'elicitation/create' ? { result: { action: 'decline' } } : SAMPLING_REFUSED;
+}
+
 /** Accepts an elicitation. Fields that `content` leaves out take the form's defaults; a URL has no content. */
 export function acceptWith(request: JsonObject, content: JsonObject): JsonObject {
   if (request.mode === 'url') return { action: 'accept' };

@@ -13,6 +13,11 @@ const CANCEL_PATIENCE_MS = 1000;
 export type Answer = Pick<Response, 'result' | 'error'>;
 export type OnStatus = (status: string, message: string | undefined) => void;
 
+/** In 2025-11-25 it is the client that asks for a task, and some tools run in no other way. */
+export function needsTask(client: Client, tool: JsonObject | undefined): boolean {
+  return at(tool, 'execution', 'taskSupport') === 'required' && client.era.has('tasks/result');
+}
+
 /** If `response` is a task's handle, in either design, the task's outcome. Otherwise the response itself. */
 export async function followTask(client: Client, response: Response, onStatus: OnStatus): Promise<Answer> {
   const { result } = response;

@@ -1,7 +1,7 @@
 import { Failure } from '../../base/failure.ts';
-import { at, type Json, type JsonObject } from '../../base/json.ts';
+import type { Json, JsonObject } from '../../base/json.ts';
 import { msg } from '../../base/text.ts';
-import { followTask } from '../../client/tasks.ts';
+import { followTask, needsTask } from '../../client/tasks.ts';
 import { propertyOf, typedValue, typesOf } from '../../client/typed-value.ts';
 import { runVerb, VERB_FLAGS, withProgress } from '../client-verb.ts';
 import type { Command } from '../command.ts';
@@ -32,11 +32,10 @@ export const command: Command = {
     return runVerb(context, server, 'tools/call', async (client) => {
       const tool = await findEntry(client, 'tools', name);
       const typed = pairs.map(([key, text]) => [key, typedArgument(tool, key, text)]);
-      const needsTask = at(tool, 'execution', 'taskSupport') === 'required' && client.era.has('tasks/result');
       const params = {
         name,
         arguments: typed.length > 0 ? { ...given, ...Object.fromEntries(typed) } : given,
-        task: needsTask ? {} : undefined,
+        task: needsTask(client, tool) ? {} : undefined,
       };
       const response = await client.request('tools/call', withProgress(params));
       return followTask(client, response, (status, message) =>

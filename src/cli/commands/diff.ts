@@ -1,19 +1,14 @@
 import { existsSync } from 'node:fs';
 import { Failure } from '../../base/failure.ts';
 import { writeTextFile } from '../../base/files.ts';
-import { groupBy } from '../../base/group-by.ts';
 import { msg } from '../../base/text.ts';
-import { type DriftExtras, driftRules, pairContracts } from '../../contract/drift/rules.ts';
+import type { DriftExtras } from '../../contract/drift/rules.ts';
 import { snapshotText } from '../../contract/snapshot.ts';
-import { safetyFindings } from '../../lint/lint.ts';
-import { eraOfRequest } from '../../protocol/era.ts';
-import { targetOf } from '../../protocol/message.ts';
-import { runRules } from '../../report/report.ts';
-import type { RecordedCall, RecordedCalls } from '../../trace/recorded-calls.ts';
+import { askingLike, driftReport, usageIn } from '../../gate/drift-report.ts';
 import type { Command } from '../command.ts';
 import type { Context } from '../context.ts';
 import { anyText, repeatable, toggle, withDefault } from '../flag.ts';
-import { DEFAULT_SNAPSHOT, findSnapshot, type Loaded, loadCalls, loadContract } from '../load-contract.ts';
+import { DEFAULT_SNAPSHOT, findSnapshot, loadCalls, loadContract } from '../load-contract.ts';
 import { noteReplacement } from '../replacing.ts';
 import { savedTarget, type Target, takeTargets } from '../target.ts';
 import { giveVerdict, VERDICT_FLAGS } from '../verdict.ts';
@@ -51,19 +46,13 @@ export const command: Command = {
       const usage = await loadUsage(context);
       const isFirst = isUpdate && old.kind === 'snapshot' && !existsSync(old.path);
       const earlier = isFirst ? undefined : await loadContract(context, old);
-      // Capabilities differ by era, so a live server is asked in the era of the recording that it is held against.
-      const lastRequest = earlier?.calls?.fromClient.findLast(({ call }) => call.response?.result)?.call
-        .request;
-      const after = await loadContract(context, current, {
-        era: lastRequest && eraOfRequest(lastRequest),
-        isPlain: !isUpdate && earlier?.contract.unknownToolFields !== undefined,
-      });
+      const after = await loadContract(
+        context,
+        current,
+        earlier && !isUpdate ? askingLike(earlier) : undefined,
+      );
       const before = earlier ?? after;
-      const pair = await pairContracts(before.contract, after.contract, {
-        usage,
-        ...extrasOf(before, after),
-      });
-      const report = await runRules(driftRules, pair);
+      const report = await driftReport(before, after, usage);
       if (isUpdate) {
         noteReplacement(context, updated, 'snapshot');
         await writeTextFile(updated, snapshotText(after.contract));
@@ -97,38 +86,10 @@ async function takeSides(context: Context): Promise<[old: Target, current: Targe
   return [savedTarget(path), first, context.get(snapshotFlag)];
 }
 
-function toolCalls(calls: readonly RecordedCall[]): RecordedCall[] {
-  return calls.filter(({ call }) => call.request.method === 'tools/call');
-}
-
 async function loadUsage(context: Context): Promise<DriftExtras['usage']> {
   const paths = context.get(usageFlag);
   const recordings = await Promise.all(
-    paths.map(async (path) => {
-      const { current } = await loadCalls(context, path);
-      return toolCalls(current).map(({ call: { request }, line }) => ({
-        tool: targetOf(request) ?? '',
-        arguments: request.params.arguments,
-        where: `${path}:${line}`,
-      }));
-    }),
+    paths.map(async (path) => usageIn(await loadCalls(context, path), path)),
   );
   return paths.length > 0 ? recordings.flat() : undefined;
-}
-
-function extrasOf(before: Loaded, after: Loaded): DriftExtras {
-  return {
-    safetyFindings: { before: safetyFindings(before.contract), after: safetyFindings(after.contract) },
-    latencies: before.calls &&
-      after.calls && { before: latenciesOf(before.calls), after: latenciesOf(after.calls) },
-  };
-}
-
-function latenciesOf({ current }: RecordedCalls): Map<string, number[]> {
-  // A format without times has every call at 0.
-  const answered = toolCalls(current).filter(
-    ({ call }) => call.response?.result !== undefined && call.sentAt + (call.latencyMs ?? 0) > 0,
-  );
-  const byTool = groupBy(answered, ({ call }) => targetOf(call.request) ?? '');
-  return new Map([...byTool].map(([tool, calls]) => [tool, calls.map(({ call }) => call.latencyMs ?? 0)]));
 }

@@ -1,8 +1,6 @@
 import { msg } from '../../base/text.ts';
-import { CLIENT_NAMES, type LintTarget, lint, type RecordedAnswer, resolveClients } from '../../lint/lint.ts';
-import { targetOf } from '../../protocol/message.ts';
-import { mayAskForInput } from '../../protocol/methods.ts';
-import type { RecordedCalls } from '../../trace/recorded-calls.ts';
+import { lintTarget } from '../../gate/lint-target.ts';
+import { CLIENT_NAMES, lint, resolveClients } from '../../lint/lint.ts';
 import type { Command } from '../command.ts';
 import { anyText, repeatable } from '../flag.ts';
 import { type Loaded, loadContract } from '../load-contract.ts';
@@ -33,24 +31,11 @@ export const command: Command = {
       const loaded: (Loaded & { name: string })[] = [];
       for (const target of targets)
         loaded.push({ name: target.name, ...(await loadContract(context, target)) });
-      const subjects = loaded.map(
-        ({ name, contract, calls }): LintTarget => ({ name, contract, calls: calls && answersIn(calls) }),
-      );
       return {
         target: targets.map(({ name }) => name).join(', '),
-        report: await lint({ targets: subjects, clients }),
+        report: await lint({ targets: loaded.map(lintTarget), clients }),
         file: loaded[0]?.file,
       };
     });
   },
 };
-
-function answersIn({ fromClient }: RecordedCalls): RecordedAnswer[] {
-  return fromClient.flatMap(({ call: { request, response }, line }) => {
-    const { method, params } = request;
-    if (!response || !mayAskForInput(method)) return [];
-    return [
-      { method, name: targetOf(request) ?? '', params, result: response.result, where: msg`line ${line}` },
-    ];
-  });
-}
