@@ -2,7 +2,7 @@ import { build } from 'esbuild';
 import { contain } from './contain.mjs';
 
 /** Bundles TypeScript entry points for Node, with whatever they import lazily in chunks of its own. */
-export function bundle(entryPoints, outdir, overrides = {}) {
+export function bundle(entryPoints, outdir, { plugins = [], ...overrides } = {}) {
   return build({
     entryPoints,
     outdir,
@@ -16,7 +16,7 @@ export function bundle(entryPoints, outdir, overrides = {}) {
     mainFields: ['module', 'main'],
     // Bundled CommonJS packages still call require() for Node's own modules.
     banner: { js: 'const require = process.getBuiltinModule;' },
-    plugins: [contain],
+    plugins: [contain, ...plugins],
     metafile: true,
     logLevel: 'warning',
     ...overrides,

@@ -1,9 +1,11 @@
 // These files are made from the code. `npm run docs` rewrites them; otherwise a stale one fails here.
+
 import { expect, test } from 'vitest';
 import { z } from 'zod';
 import { english } from '../src/base/text.ts';
 import { COMMANDS } from '../src/cli/command-table.ts';
 import { configFlag } from '../src/cli/context.ts';
+import { loadCommand } from '../src/cli/load-command.ts';
 import { ALL_RULES, RULE_SETS } from '../src/cli/rule-catalogue.ts';
 import { projectSchema } from '../src/configs/project-schema.ts';
 
@@ -13,8 +15,8 @@ const page = (...blocks) => `${[NOTICE, ...blocks].join('\n\n')}\n`;
 
 test('the command reference', async () => {
   const sections = await Promise.all(
-    COMMANDS.map(async ({ name, summary, load }) => {
-      const { usage, flags, examples } = (await load()).command;
+    COMMANDS.map(async ({ name, summary }) => {
+      const { usage, flags, examples } = await loadCommand({ name, summary });
       const rows = flags
         .filter(({ isHidden }) => !isHidden)
         .map(({ spec, help }) => `| \`${spec.replaceAll('|', '\\|')}\` | ${prose(help)} |`);

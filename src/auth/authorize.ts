@@ -29,7 +29,7 @@ export async function authorize(
   const verifier = oauth.generateRandomCodeVerifier();
   context.conceal(verifier);
   const ports = { required: context.options.callbackPort, preferred: previous?.client.callbackPort };
-  const callback = await listenForCallback(state, ports);
+  const callback = await listenForCallback(state, ports, person.say);
   try {
     const login: SavedLogin = {
       server: context.name,

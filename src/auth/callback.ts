@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { createServer, type Server } from 'node:http';
 import { errorCode, errorMessage, Failure } from '../base/failure.ts';
-import { english, msg } from '../base/text.ts';
+import { english, msg, type Text } from '../base/text.ts';
 import { parseUrl } from '../transport/network/addresses.ts';
 
 const HOST = '127.0.0.1';
@@ -28,6 +28,7 @@ export function redirectUri(port: number): string {
 export async function listenForCallback(
   state: string,
   { required, preferred }: { required: number | undefined; preferred: number | undefined },
+  say: (text: Text) => string = english,
 ): Promise<Callback> {
   const server = createServer();
   const arrival = new Promise<URLSearchParams>((resolve) => {
@@ -39,7 +40,7 @@ export async function listenForCallback(
         ? msg`mcptap has the answer. Close this page and return to the terminal.`
         : msg`This is not the login that mcptap is waiting for.`;
       if (isOurs) response.once('close', () => resolve(url.searchParams));
-      response.writeHead(isOurs ? 200 : 400, PAGE_HEADERS).end(english(page));
+      response.writeHead(isOurs ? 200 : 400, PAGE_HEADERS).end(say(page));
     });
   });
   const port = await listen(server, required ?? preferred ?? 0).catch((error) => {

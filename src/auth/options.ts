@@ -5,6 +5,8 @@ import type { Network } from '../transport/network/network.ts';
 export interface Person {
   /** Presents the page to visit. The callback is already listening. */
   show(url: URL): void | Promise<void>;
+  /** In the person's language. */
+  say?(text: Text): string;
   /**
    * Asks for the address that the browser was redirected to, and resolves to nothing if input has ended.
    * `signal` aborts when the answer is no longer needed. `problem` says why the last answer was refused.

@@ -1,9 +1,8 @@
 import { isNativeError } from 'node:util/types';
-import { createContext, Script } from 'node:vm';
+import { createContext, runInContext } from 'node:vm';
 
 export const TIMED_OUT: unique symbol = Symbol('timed out');
 
-const call = new Script('work()');
 let context: { work?: () => void } | undefined;
 
 /** Runs synchronous work, and stops it when time is up. Nothing but `vm` can interrupt a regular expression. */
@@ -14,7 +13,7 @@ export function withinTime<T>(milliseconds: number, work: () => T): T | typeof T
     result = work();
   };
   try {
-    call.runInContext(context, { timeout: milliseconds });
+    runInContext('work()', context, { timeout: milliseconds });
   } catch (error) {
     // The error belongs to the other context, so `instanceof` does not know it.
     if (!isNativeError(error) || !('code' in error) || error.code !== 'ERR_SCRIPT_EXECUTION_TIMEOUT')

@@ -6,6 +6,7 @@ import { asString, at, isObject, type Json, without } from '../base/json.ts';
 import { writeJson } from '../base/json-write.ts';
 import { msg } from '../base/text.ts';
 import { type Dialect, dialectOf } from '../contract/dialect.ts';
+import { violationOf } from '../contract/violation.ts';
 import type { Ruling } from './check.ts';
 
 const KNOWN_DIALECT = /json-schema\.org\/(?:draft-07|draft\/2019-09|draft\/2020-12)\/schema/;
@@ -27,5 +28,5 @@ export function judgeSchema(name: string, schema: Json | undefined): Ruling {
     return undefined;
   }
   const [first] = ajv.errors ?? [];
-  return msg`${name} is not valid JSON Schema ${dialect}: ${first?.instancePath ?? ''} ${first?.message ?? ''}.`;
+  return msg`${name} is not valid JSON Schema ${dialect}: ${first?.instancePath ?? ''} ${first ? violationOf(first) : ''}.`;
 }

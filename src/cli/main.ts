@@ -42,12 +42,6 @@ let code = await runCli(process.argv.slice(2), host);
 await flushed(host.stdout);
 // A failed write is reported a tick later.
 await new Promise(setImmediate);
-if (lostOutput) {
-  const [{ Context }, { unwritable }] = await Promise.all([
-    import('./context.ts'),
-    import('../base/files.ts'),
-  ]);
-  code = new Context(host, false).report(unwritable('stdout', lostOutput));
-}
+if (lostOutput) code = (await import('./run-command.ts')).reportLostOutput(host, lostOutput);
 if (host.stderr.writableLength > 0) await within(STDERR_PATIENCE_MS, flushed(host.stderr));
 process.exit(code);

@@ -10,6 +10,7 @@ import { noBrowserFlag } from './server-flags.ts';
 export function personAtTerminal(context: Context): Person {
   const { err, host } = context;
   return {
+    say: (text) => err.say(text),
     show(url) {
       err.print(err.say(msg`Open this page to log in:`), '', err.say(msg`  ${url.href}`), '');
       const [program, ...args] = context.get(noBrowserFlag) ? [] : browserCommand(host);

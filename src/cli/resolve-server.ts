@@ -45,12 +45,15 @@ export function localServer(
   if (!command[0]) throw context.usageFailure(msg`The server's command is empty.`);
   const given = { ...entry.env, ...Object.fromEntries(context.get(envFlag)) };
   redactor.learnFrom(given);
+  redactor.learnFromCommand(command);
   const cwd = resolve(host.cwd, context.get(cwdFlag) ?? entry.cwd ?? '.');
   return {
     kind: 'stdio',
     launch: {
       command,
-      shownCommand: redactor.words(command),
+      get shownCommand() {
+        return redactor.words(command);
+      },
       env: withVariables(host.env, given, host.platform),
       cwd,
     },

@@ -1,5 +1,6 @@
 import { closestNames } from '../base/closest.ts';
 import { Failure } from '../base/failure.ts';
+import { unwritable } from '../base/files.ts';
 import { msg } from '../base/text.ts';
 import { isFile } from '../transport/stdio/find-program.ts';
 import { type Arguments, parseArguments } from './arguments.ts';
@@ -9,6 +10,7 @@ import { Context, configFlag } from './context.ts';
 import { SUCCESS } from './exit-codes.ts';
 import { commandHelp } from './help.ts';
 import type { Host } from './host.ts';
+import { loadCommand } from './load-command.ts';
 
 export async function runCommand(name: string, rest: readonly string[], host: Host): Promise<number> {
   // Until the arguments are understood, a failure can only guess whether JSON is wanted.
@@ -33,12 +35,16 @@ export async function runCommand(name: string, rest: readonly string[], host: Ho
   }
 }
 
+export function reportLostOutput(host: Host, error: unknown): number {
+  return new Context(host, false).report(unwritable('stdout', error));
+}
+
 async function understand(
   name: string,
   args: readonly string[],
 ): Promise<{ entry: CommandEntry; command: Command; parsed: Arguments }> {
   const entry = findCommand(name);
-  const { command: own } = await entry.load();
+  const own = await loadCommand(entry);
   const command = { ...own, flags: [...own.flags, configFlag] };
   const parsed = parseArguments(entry, command, args, isFile);
   // A value that we do not know, such as the level "breaking", may be another tool's.

@@ -1,6 +1,6 @@
 import type { Failure } from '../base/failure.ts';
 import { asString, at } from '../base/json.ts';
-import { msg } from '../base/text.ts';
+import { msg, type TextValue } from '../base/text.ts';
 import { unlessAborted } from '../base/timers.ts';
 import {
   type Era,
@@ -101,7 +101,7 @@ export class Negotiation {
   async #race(probe: Promise<Response>): Promise<Agreement> {
     const { timers, note } = this.#options;
     const handshake = this.#sendHandshake();
-    await this.#await('server/discover or initialize', Promise.race([probe, handshake]));
+    await this.#await(msg`server/discover or initialize`, Promise.race([probe, handshake]));
     const late = await timers.within(
       STRAGGLER_MS,
       probe.catch(() => undefined),
@@ -196,7 +196,7 @@ export class Negotiation {
     this.#connection = new Connection(this.#options.dial, this.#listeners);
   }
 
-  #await(step: string, work: Promise<Response>): Promise<Response> {
+  #await(step: TextValue, work: Promise<Response>): Promise<Response> {
     return awaitStep(step, work, this.#connection, this.#options);
   }
 }

@@ -1,13 +1,13 @@
 import { Failure } from '../base/failure.ts';
 import { writeJson } from '../base/json-write.ts';
-import { msg, type Text } from '../base/text.ts';
+import { msg, type Text, type TextValue } from '../base/text.ts';
 import { unlessAborted } from '../base/timers.ts';
 import type { Connection } from './connection.ts';
 import type { ClientOptions } from './options.ts';
 
 /** Waits for one step, up to the time-out. A time-out says which step stalled and what was last seen. */
 export async function awaitStep<T extends object>(
-  step: string,
+  step: TextValue,
   work: Promise<T>,
   connection: Connection,
   { timers, timeoutMs, signal }: ClientOptions,

@@ -27,7 +27,7 @@ export async function followTask(client: Client, response: Response, onStatus: O
   const stopped = new AbortController();
   try {
     const outcome = poll(client, taskId, task, onStatus, stopped.signal);
-    return await awaitStep(`the task ${taskId}`, outcome, client.connection, client.options);
+    return await awaitStep(msg`the task ${taskId}`, outcome, client.connection, client.options);
   } catch (error) {
     stopped.abort();
     const cancellation = client.exchange('tasks/cancel', { taskId }, new AbortController().signal);

@@ -14,7 +14,7 @@ test('a rejection has the path and the reason', async () => {
     status: 'invalid',
     pointer: '/list/0/n',
     keyword: 'type',
-    reason: 'must be integer',
+    reason: expect.toSatisfy((reason) => english(reason) === 'must be integer'),
   });
   expect(await check(schema, { list: [{}] })).toMatchObject({ pointer: '/list/0/a~1b', keyword: 'required' });
 });

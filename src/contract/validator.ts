@@ -7,6 +7,7 @@ import { msg, shorten, type Text } from '../base/text.ts';
 import { TIMED_OUT, withinTime } from '../base/time-limit.ts';
 import { type Dialect, dialectOf } from './dialect.ts';
 import { modernise } from './modernise.ts';
+import { violationOf } from './violation.ts';
 
 const COMPILE_MILLISECONDS = 3000;
 const SMALL_SCHEMA = 5000;
@@ -21,8 +22,8 @@ export interface Rejection {
   readonly pointer: string;
   /** The schema keyword that refused it. */
   readonly keyword: string;
-  /** The validator's words, such as "must be integer". */
-  readonly reason: string;
+  /** Such as "must be integer". */
+  readonly reason: Text;
 }
 
 /** The schema is broken, refers to another document, or takes too long. */
@@ -109,11 +110,12 @@ function unusable(error: unknown): Unchecked {
 function rejection(errors: readonly ErrorObject[]): Rejection {
   const depth = ({ pointer }: Rejection): number => pointer.split('/').length;
   const [deepest] = errors.map(describe).sort((a, b) => depth(b) - depth(a));
-  return deepest ?? { status: 'invalid', pointer: '', keyword: 'false schema', reason: 'is not allowed' };
+  return deepest ?? { status: 'invalid', pointer: '', keyword: 'false schema', reason: msg`is not allowed` };
 }
 
-function describe({ instancePath, keyword, message, params }: ErrorObject): Rejection {
+function describe(error: ErrorObject): Rejection {
+  const { instancePath, keyword, params } = error;
   const member: unknown = params.missingProperty ?? params.additionalProperty ?? params.unevaluatedProperty;
   const pointer = instancePath + (typeof member === 'string' ? formatPointer([member]) : '');
-  return { status: 'invalid', pointer, keyword, reason: message ?? keyword };
+  return { status: 'invalid', pointer, keyword, reason: violationOf(error) };
 }

@@ -1,6 +1,6 @@
 import type { JsonObject } from '../base/json.ts';
 import { writeJson } from '../base/json-write.ts';
-import { msg } from '../base/text.ts';
+import { english, msg } from '../base/text.ts';
 import { compileValidator, type Validator } from '../contract/validator.ts';
 import { INVALID_PARAMS, rpcError } from '../protocol/errors.ts';
 import type { Tool } from './bodies/tool.ts';
@@ -76,5 +76,7 @@ async function argumentProblem(tool: Tool, args: JsonObject): Promise<string | u
   const validator = validators.get(tool) ?? compileValidator(tool.input_schema);
   validators.set(tool, validator);
   const validity = (await validator)(args);
-  return validity.status === 'invalid' ? `${validity.pointer || '/'}: ${validity.reason}` : undefined;
+  return validity.status === 'invalid'
+    ? english(msg`${validity.pointer || '/'}: ${validity.reason}`)
+    : undefined;
 }

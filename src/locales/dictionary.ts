@@ -3,6 +3,10 @@ import { english, Text, type TextValue } from '../base/text.ts';
 /** From a message's English wording to its translation. In both, `{0}` stands for the first value. */
 export type Dictionary = Readonly<Record<string, string>>;
 
+const LATIN_MARK = /(?<=[\u3400-\u9fff\uff09])[,;:] (?=.)/g;
+const MARKS: Readonly<Record<string, string>> = { ', ': '\uff0c', '; ': '\uff1b', ': ': '\uff1a' };
+const NEEDLESS_SPACE = /(?<=[\u3400-\u9fff]) (?=[\u3400-\u9fff])|(?<=[\u3002\uff1a\uff1f]) (?=[^ \0])/g;
+
 export function keyOf(wording: readonly string[]): string {
   return wording.reduce((key, part, index) => `${key}{${index - 1}}${part}`);
 }
@@ -13,13 +17,28 @@ export function translated(text: Text, dictionary: Dictionary | undefined): Text
   const values = text.values.map((value) => (value instanceof Text ? translated(value, dictionary) : value));
   const key = keyOf(text.wording);
   const parts = Object.hasOwn(dictionary, key) ? dictionary[key]?.split(/\{(\d+)\}/) : undefined;
-  if (!parts) return new Text(text.wording, values);
+  if (!parts) return typeset(text.wording, values);
   const isWording = (_: string, index: number): boolean => index % 2 === 0;
   const places = parts.filter((part, index) => !isWording(part, index));
-  return new Text(
+  return typeset(
     parts.filter(isWording),
     places.map((place): TextValue => values[Number(place)] ?? ''),
   );
+}
+
+/** Where one message is set into another, a join between Chinese text takes Chinese marks and no space. */
+function typeset(wording: readonly string[], values: readonly TextValue[]): Text {
+  const edge = (index: number, end: 0 | -1): string => {
+    const value = values[index];
+    return (value instanceof Text ? english(value).at(end) : undefined) ?? '\0';
+  };
+  const joined = wording.map((part, index) =>
+    (edge(index - 1, -1) + part + edge(index, 0))
+      .replace(LATIN_MARK, (mark) => MARKS[mark] ?? mark)
+      .replace(NEEDLESS_SPACE, '')
+      .slice(1, -1),
+  );
+  return new Text(joined, values);
 }
 
 /** Like `english`, in the dictionary's language. */

@@ -10,7 +10,10 @@ import { Screen } from '../../src/view/screen.ts';
 import { client, exchange, handshake, said, server } from '../support/recording.ts';
 
 /** Golden frames and the width property run once for each row. */
-export const LANGUAGES = [{ language: 'en', env: { MCPTAP_LANG: 'en' } }];
+export const LANGUAGES = [
+  { language: 'en', env: { MCPTAP_LANG: 'en' } },
+  { language: 'zh', env: { MCPTAP_LANG: 'zh' } },
+];
 
 export const screenIn = (env = {}) =>
   new Screen(new PassThrough(), env, env.MCPTAP_LANG === 'zh' ? CHINESE : undefined);

@@ -23,7 +23,7 @@ export const string: Shape = kind('string', (value) => typeof value === 'string'
 export const number: Shape = kind('number', (value) => asNumber(value) !== undefined);
 export const integer: Shape = kind('integer', (value) => Number.isInteger(asNumber(value)));
 export const boolean: Shape = kind('boolean', (value) => typeof value === 'boolean');
-export const anything: Shape = kind('any value', (value) => value !== undefined);
+export const anything: Shape = kind('JSON', (value) => value !== undefined);
 export const anObject: Shape = kind('object', isObject);
 export const id: Shape = kind('string | integer', isId);
 export const fraction: Shape = kind('0 … 1', (value) => Math.abs((asNumber(value) ?? 2) - 0.5) <= 0.5);

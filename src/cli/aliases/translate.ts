@@ -5,6 +5,7 @@ import { isWholeServer } from '../arguments.ts';
 import type { Command } from '../command.ts';
 import { COMMANDS } from '../command-table.ts';
 import type { Host } from '../host.ts';
+import { loadCommand } from '../load-command.ts';
 import { ALIASES, COMMON_FLAGS, type FlagAliases, type Meaning, type Setting } from './aliases.ts';
 
 export interface Translation {
@@ -29,7 +30,8 @@ export async function translate(
   };
   const alias = ALIASES.find(({ theirs, when }) => theirs === name && (when?.(setting) ?? true));
   const ours = alias?.ours ?? name;
-  const command = (await COMMANDS.find((entry) => entry.name === ours)?.load())?.command;
+  const entry = COMMANDS.find(({ name }) => name === ours);
+  const command = entry && (await loadCommand(entry));
   const meanings = readMeanings(args, { ...COMMON_FLAGS, ...alias?.flags }, command, setting);
   const [server, another] = meanings.flatMap(({ server }) => (server ? [server] : []));
   if (another) {

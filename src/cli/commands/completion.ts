@@ -9,6 +9,7 @@ import { COMMANDS } from '../command-table.ts';
 import { configFlag } from '../context.ts';
 import { SUCCESS } from '../exit-codes.ts';
 import { type Flag, nameOf, oneOf, takesValue, toggle } from '../flag.ts';
+import { loadCommand } from '../load-command.ts';
 
 const SCRIPTS = { bash: bashCompletion, zsh: zshCompletion, fish: fishCompletion };
 
@@ -41,8 +42,8 @@ async function grammarOf(screen: Screen): Promise<Grammar> {
     value: takesValue(flag) ? (flag.choices ?? valuesOf(flag.spec)) : undefined,
   });
   const commands = await Promise.all(
-    COMMANDS.map(async ({ name, summary, load }): Promise<CommandGrammar> => {
-      const { flags, usage } = (await load()).command;
+    COMMANDS.map(async ({ name, summary }): Promise<CommandGrammar> => {
+      const { flags, usage } = await loadCommand({ name, summary });
       const shown = [...flags, configFlag, helpFlag].filter(({ isHidden }) => !isHidden);
       return { name, summary: screen.say(summary), flags: shown.map(describe), operands: operandsOf(usage) };
     }),

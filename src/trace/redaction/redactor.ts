@@ -31,6 +31,8 @@ export interface CustomRule {
   readonly pattern: RegExp;
 }
 
+type Variables = Readonly<Record<string, string | undefined>>;
+
 export interface RedactorOptions {
   readonly key: KeySource;
   readonly rules?: readonly CustomRule[] | undefined;
@@ -42,7 +44,9 @@ export interface RedactorOptions {
 /** Replaces secrets by placeholders, in place, and remembers them so that their echoes are masked too. */
 export class Redactor {
   readonly #options: RedactorOptions;
-  readonly #known = new KnownSecrets();
+  readonly #learnt = new KnownSecrets();
+  /** Put off until a secret is looked for, by when a server has been started and has its own work to do. */
+  readonly #lessons: (() => void)[] = [];
   /** Short passwords among the variables, which are masked where they stand as a word in plain text. */
   readonly #short = new Set<string>();
 
@@ -64,7 +68,20 @@ export class Redactor {
   }
 
   /** Learns the secrets among variables or headers, which are themselves not kept. */
-  learnFrom(variables: Readonly<Record<string, string | undefined>>): void {
+  learnFrom(variables: Variables): void {
+    this.#lessons.push(() => this.#readVariables(variables));
+  }
+
+  learnFromCommand(words: readonly string[]): void {
+    this.#lessons.push(() => this.words(words));
+  }
+
+  get #known(): KnownSecrets {
+    if (this.#lessons.length > 0) for (const lesson of this.#lessons.splice(0)) lesson();
+    return this.#learnt;
+  }
+
+  #readVariables(variables: Variables): void {
     for (const [name, value = ''] of Object.entries(variables)) {
       // GOOGLE_APPLICATION_CREDENTIALS and its like hold the path of a secret.
       const isPath = /credentials$/i.test(name) && /^(?:[~.]?\/|[A-Z]:\\)/.test(value);

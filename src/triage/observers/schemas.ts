@@ -116,7 +116,7 @@ function isFinalResult(response: Response): boolean {
 }
 
 function mismatch(place: Place, rejection: Rejection, value: Json): Sighting {
-  const [pointer, reason] = [excerpt(rejection.pointer), excerpt(rejection.reason)];
+  const [pointer, reason] = [excerpt(rejection.pointer), rejection.reason];
   const rejected = rejectedValue(rejection, value);
   const shown =
     rejected === undefined || pointer === '' ? writeJson(value) : `${pointer} = ${writeJson(rejected)}`;
