@@ -35,6 +35,8 @@ describe('snapshot', () => {
     expect(json.tools.map(({ name }) => name)).toEqual(
       expect.arrayContaining(['get-roots-list', 'trigger-sampling-request']),
     );
+    expect(json.capableOnlyTools).toEqual(expect.arrayContaining(['get-roots-list']));
+    expect(json.capableOnlyTools).not.toContain('echo');
     const versions = async (eras) =>
       (await box.run(['snapshot', '-o', '-', '--', ...testServer('sdk2', 'stdio', eras)])).json
         .protocolVersions;
@@ -144,6 +146,21 @@ describe('diff', () => {
     expect(found(await box.run(['diff', login(20), login(10), '--json', '--usage', 'r.jsonl']))).toContain(
       'warning drift.usage-broken login',
     );
+  });
+
+  test('a tool that a recorded client would have been shown, and was not, is removed', async () => {
+    const box = sandbox();
+    const body = `let rich; serve({ initialize: (p) => ({ ...p, serverInfo: {}, capabilities: (rich = p.capabilities.roots, { tools: {} }) }),
+      'tools/list': () => ({ tools: ['kept', 'gone', ...(rich ? ['rich'] : [])].map((name) => ({ name, description: name })) }) })`;
+    await box.run(['snapshot', '-o', 's.json', '--', ...scripted(box, body)]);
+    writeRecording(box, 'r.jsonl', [
+      ...handshake(),
+      exchange(1, 'tools/list', {}, { tools: [{ name: 'kept', description: 'kept' }] }),
+    ]);
+    const all = found(await box.run(['diff', 's.json', 'r.jsonl', '--json']));
+    expect(all.filter((each) => each.includes('tool'))).toEqual(['error drift.tool-removed gone']);
+    const clash = await box.run(['diff', 's.json', 'r.jsonl', '--report', 'json=./s.json']);
+    expect([clash.code, JSON.parse(box.read('s.json')).format]).toEqual([2, 'mcptap-contract']);
   });
 
   test('reads a side from a pipe, and names a file that is missing or foreign', async () => {

@@ -282,3 +282,8 @@ test('flags may follow a quoted command, and belong to an unquoted one', async (
     'mcptap-demo',
   );
 });
+
+test.runIf(process.platform === 'linux')('a folder that cannot be made is an error, not a hang', async () => {
+  const { code, stderr } = await sandbox().run(['record', '-o', '/proc/self/none/r.jsonl', '--', 'true']);
+  expect([code, stderr]).toEqual([2, expect.stringContaining('Cannot write')]);
+});

@@ -1,8 +1,8 @@
 import { createHash } from 'node:crypto';
-import { chmodSync, existsSync, mkdirSync, readdirSync, rmSync } from 'node:fs';
+import { chmodSync, existsSync, readdirSync, rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { errorCode, Failure } from '../base/failure.ts';
-import { readTextFile, unreadable, unwritable, writeTextFile } from '../base/files.ts';
+import { makeFolder, readTextFile, unreadable, unwritable, writeTextFile } from '../base/files.ts';
 import { tryParseJson } from '../base/json-parse.ts';
 import { msg } from '../base/text.ts';
 import { canonicalResource } from './resource.ts';
@@ -101,7 +101,7 @@ function fileName(url: string): string {
 
 function makePrivateFolder(path: string): void {
   try {
-    mkdirSync(path, { recursive: true, mode: 0o700 });
+    makeFolder(path, 0o700);
     chmodSync(path, 0o700);
   } catch (error) {
     throw unwritable(path, error);

@@ -1,4 +1,13 @@
-import { mkdirSync, readFileSync, realpathSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import {
+  existsSync,
+  mkdirSync,
+  readFileSync,
+  realpathSync,
+  renameSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs';
 import { dirname } from 'node:path';
 import { decodeText } from './encoding.ts';
 import { causeOf, errorCode, Failure } from './failure.ts';
@@ -62,6 +71,18 @@ export function readTextFile(path: string): string {
   }
 }
 
+/** With its parents. Node's own recursive form never returns where none can be made, as in /proc. */
+export function makeFolder(path: string, mode = 0o777): void {
+  if (existsSync(path)) return;
+  if (dirname(path) !== path) makeFolder(dirname(path), mode);
+  try {
+    mkdirSync(path, mode);
+  } catch (error) {
+    // Another launch may have made it just now.
+    if (errorCode(error) !== 'EEXIST') throw error;
+  }
+}
+
 /** Lets `write` fill a draft, then moves it into place, so a reader sees the old file or the new one, whole. */
 export async function replaceFile(
   path: string,
@@ -73,7 +94,7 @@ export async function replaceFile(
     // A device or pipe, such as /dev/stdout, must be written to, not replaced.
     if (existing && !existing.isFile()) return await write(path);
     const target = existing ? realpathSync(path) : path;
-    mkdirSync(dirname(target), { recursive: true });
+    makeFolder(dirname(target));
     draft = `${target}.${Math.random().toString(36).slice(2)}.tmp`;
     await write(draft);
     renameSync(draft, target);

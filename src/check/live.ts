@@ -91,6 +91,7 @@ export class LiveCheck {
       const started = new Suite(prober, {
         isModernOnly: revisions.length === 1,
         mayCallTools: this.#survey.mayCallTools,
+        namedTools: this.#survey.namedTools,
       });
       await started.run(prober);
       return started;

@@ -127,4 +127,6 @@ export interface Survey {
   /** A real token that was issued for another resource. */
   readonly foreignToken: string | undefined;
   readonly mayCallTools: boolean;
+  /** If there are any, only these are called. */
+  readonly namedTools: readonly string[];
 }

@@ -60,8 +60,13 @@ function parseWords(
       hint: msg`See mcptap ${entry.name} --help. A server's own flags go inside its quotes, or after --.`,
     });
   // Not strict, so that the mistakes are ours to word and to translate.
-  const { tokens, positionals } = parseArgs({ args: own, options, strict: false, tokens: true });
+  const { tokens } = parseArgs({ args: own, options, strict: false, tokens: true });
+  const words: string[] = [];
+  /** A flag such as `--usage <files...>` takes the words up to the next flag. */
+  let gathering: Flag | undefined;
   const given = tokens.flatMap((token) => {
+    if (token.kind === 'positional' && gathering) return [{ flag: gathering, text: token.value }];
+    if (token.kind === 'positional') words.push(token.value);
     if (token.kind !== 'option') return [];
     const { name, rawName, value } = token;
     const flag = rawName.startsWith('--') || name.length > 1 ? byName.get(name) : undefined;
@@ -73,10 +78,11 @@ function parseWords(
     const needsValue = options[name]?.type === 'string';
     if (needsValue && value === undefined) throw refusal(msg`Bad usage: ${flag.spec} lacks its value.`);
     if (!needsValue && value !== undefined) throw refusal(msg`Bad usage: ${rawName} takes no value.`);
+    gathering = flag.spec.endsWith('...>') && !token.inlineValue ? flag : undefined;
     return [{ flag, text: value ?? '' }];
   });
   const wantsHelp = given.some(({ flag }) => flag === HELP);
-  return { words: positionals, trailing, given, wantsHelp };
+  return { words, trailing, given, wantsHelp };
 }
 
 function splitOffServer(

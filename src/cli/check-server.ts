@@ -14,6 +14,7 @@ import type { Context } from './context.ts';
 import { anyText, optional, toggle } from './flag.ts';
 import { type RemoteServer, requiredVariable, type Server } from './resolve-server.ts';
 import { quietServerFlag } from './server-flags.ts';
+import { allowOneFlag } from './tool-flags.ts';
 import { timeoutFlag, traceView, versionFlag } from './with-client.ts';
 
 /** The specification gives a server "a few seconds" to exit. One that has let them pass is not waited for again. */
@@ -34,7 +35,7 @@ const foreignTokenFlag = optional(
   anyText,
 );
 
-export const LIVE_FLAGS = [allFlag, toolCallsFlag, otherHostsFlag, foreignTokenFlag];
+export const LIVE_FLAGS = [allFlag, toolCallsFlag, allowOneFlag, otherHostsFlag, foreignTokenFlag];
 
 export async function checkServer(context: Context, server: Server, grading: Grading): Promise<Examined> {
   const [pinned, triesAll, variable] = [
@@ -50,7 +51,8 @@ export async function checkServer(context: Context, server: Server, grading: Gra
     revisions: [],
     proof: [],
     isProbingModern: false,
-    mayCallTools: context.get(toolCallsFlag),
+    mayCallTools: context.get(toolCallsFlag) || context.has(allowOneFlag),
+    namedTools: context.get(allowOneFlag),
   };
   const examiner = new Examiner(grading, survey);
   // Probes make servers complain, so their stderr is shown only in a trace, or as the cause of a failure.

@@ -53,6 +53,8 @@ export function newestRecording({ state, note }: Context): string {
 export interface ReadingOptions extends Pick<ReadOptions, 'signal' | 'follow'> {
   /** How often a file will be read. The progress counts them all as one. */
   readonly passes?: number;
+  /** Little of what is read becomes garbage. */
+  readonly keepsAll?: boolean;
   /** Standard output is written meanwhile. */
   readonly isPrinting?: boolean;
 }
@@ -77,7 +79,8 @@ export class Reading {
 
   async read(visitor: RecordingVisitor): Promise<void> {
     // Left alone, the heap grows to four times what is in use, and large frames fill that with garbage.
-    if (this.#size > LARGE_BYTES) (await import('node:v8')).setFlagsFromString('--heap-growing-percent=40');
+    if (this.#size > LARGE_BYTES && !this.#options.keepsAll)
+      (await import('node:v8')).setFlagsFromString('--heap-growing-percent=40');
     const line = this.#line;
     const badLine = (bad: BadLine): void => {
       line?.clear();
@@ -106,6 +109,7 @@ export function readEvents(
   context: Context,
   path: string,
   event: (event: TraceEvent, line: number) => void,
+  options?: ReadingOptions,
 ): Promise<void> {
-  return new Reading(context, path).read({ event, badLine: new BadLines(context, path).report });
+  return new Reading(context, path, options).read({ event, badLine: new BadLines(context, path).report });
 }

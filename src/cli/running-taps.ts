@@ -1,7 +1,8 @@
-import { mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { uptime } from 'node:os';
 import { join, resolve } from 'node:path';
 import { errorCode } from '../base/failure.ts';
+import { makeFolder } from '../base/files.ts';
 import type { Sink } from '../trace/sink.ts';
 import type { Context } from './context.ts';
 
@@ -19,7 +20,7 @@ export function announced(context: Context, recording: Sink & { readonly path: s
   const announce = (): void => {
     path = recording.path;
     attempt(() => {
-      mkdirSync(folderOf(context), { recursive: true, mode: 0o700 });
+      makeFolder(folderOf(context), 0o700);
       writeFileSync(note, resolve(recording.path), { mode: 0o600 });
     });
   };

@@ -4,7 +4,7 @@ import type { Context } from './context.ts';
 import { anyText, repeatable, toggle } from './flag.ts';
 
 const allowAllFlag = toggle('--allow-tool-calls', msg`allow any tool to be called`);
-const allowOneFlag = repeatable(
+export const allowOneFlag = repeatable(
   '--allow-tool <name>',
   msg`allow this tool to be called; repeatable`,
   anyText,

@@ -1,9 +1,11 @@
 import { relative } from 'node:path';
 import { closestNames } from '../base/closest.ts';
 import { Failure } from '../base/failure.ts';
+import { describeFile, isRecording, isSnapshot } from '../base/file-kind.ts';
 import { writeTextFile } from '../base/files.ts';
 import type { JsonObject } from '../base/json.ts';
 import { msg } from '../base/text.ts';
+import { kindOfFile } from '../base/wrong-file.ts';
 import { levelsIn } from '../gate/levels.ts';
 import { withoutSecrets } from '../gate/redact-report.ts';
 import { applyPolicy, namesRule, type Policy } from '../report/policy.ts';
@@ -96,6 +98,7 @@ export async function reachVerdict(
   context: Context,
   examine: () => Promise<Examination>,
 ): Promise<{ verdict: Verdict; listsRules: boolean }> {
+  for (const [, path] of context.get(reportFlag)) expectNoSource(path);
   const policy = await policyOf(context);
   const { target, report, file, extra, listsRules, isAccepted } = await examine();
   const judged = applyPolicy(withoutSecrets(context, report), policy);
@@ -146,5 +149,14 @@ export function unknownRule(name: string, ids: readonly string[]): Failure {
   const [closest] = closestNames(name, ids);
   return new Failure('usage', msg`There is no rule named ${name}.`, {
     hint: closest ? msg`Did you mean ${closest}?` : msg`mcptap rules lists them all.`,
+  });
+}
+
+/** A report can be made again. A recording or a snapshot may not be. */
+function expectNoSource(path: string): void {
+  const kind = kindOfFile(path);
+  if (!isRecording(kind) && !isSnapshot(kind)) return;
+  throw new Failure('usage', msg`${describeFile(path, kind) ?? ''} A report would overwrite it.`, {
+    hint: msg`Choose another path.`,
   });
 }

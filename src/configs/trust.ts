@@ -1,7 +1,6 @@
 import { createHash } from 'node:crypto';
-import { mkdirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { writeTextFile } from '../base/files.ts';
+import { makeFolder, writeTextFile } from '../base/files.ts';
 import { without } from '../base/json.ts';
 import { canonicalJson } from '../base/json-write.ts';
 import { joinWords } from '../base/shell-words.ts';
@@ -41,7 +40,7 @@ export class TrustStore {
 
   async remember(inspection: Inspection): Promise<void> {
     const path = join(this.#folder, entryKey(inspection.entry));
-    mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
+    makeFolder(dirname(path), 0o700);
     await writeTextFile(path, fingerprint(inspection), 0o600);
   }
 }

@@ -17,6 +17,8 @@ export interface Contract {
   readonly capabilities?: JsonObject | undefined;
   /** What the client declared when it listed, since some servers list more to a client that can do more. */
   readonly clientCapabilities?: readonly string[] | undefined;
+  /** The tools that a client which declares none of those is not shown. */
+  readonly capableOnlyTools?: readonly string[] | undefined;
   readonly tools?: Listing | undefined;
   readonly prompts?: Listing | undefined;
   readonly resources?: Listing | undefined;

@@ -1,10 +1,11 @@
 import { Failure } from '../base/failure.ts';
-import type { JsonObject } from '../base/json.ts';
+import { type JsonObject, stringsIn } from '../base/json.ts';
 import { msg } from '../base/text.ts';
 import type { Client } from '../client/client.ts';
-import { listEverything } from '../client/listing.ts';
+import { listAll, listEverything } from '../client/listing.ts';
 import type { Contract } from '../contract/contract.ts';
 import { type Era, legacy, modern } from '../protocol/era.ts';
+import { LISTS } from '../protocol/methods.ts';
 
 /** Some servers list more tools to a client that can do more. */
 const EVERYTHING = { elicitation: { form: {}, url: {} }, roots: {}, sampling: {} };
@@ -25,13 +26,15 @@ export interface Asking {
   readonly era?: Era | undefined;
   /** Declare no capabilities, as other tools do when they take a snapshot. */
   readonly isPlain?: boolean | undefined;
+  /** It will be kept, and later compared with what any client was shown. */
+  readonly isForSnapshot?: boolean | undefined;
 }
 
 /** A live server's contract, still with its secrets. `isPinned` says that every visit speaks one chosen revision. */
 export async function askContract(
   visit: Visit,
   isPinned: boolean,
-  { era: preferredEra, isPlain }: Asking = {},
+  { era: preferredEra, isPlain, isForSnapshot }: Asking = {},
 ): Promise<Contract> {
   const declared = isPlain ? {} : EVERYTHING;
   const { client, lists } = await visit({ capabilities: declared, preferredEra }, async (client) => ({
@@ -50,6 +53,9 @@ export async function askContract(
     instructions,
     capabilities,
     clientCapabilities: Object.keys(declared),
+    capableOnlyTools: isForSnapshot
+      ? await hiddenFromPlainClient(visit, client.era, lists.tools.items)
+      : undefined,
     // One revision that was asked for says nothing about the others.
     protocolVersions:
       isPinned || preferredEra
@@ -59,9 +65,25 @@ export async function askContract(
 }
 
 /** A modern server does not say whether it also takes the handshake, so a fresh connection tries. */
-function handshakeVersion(visit: Visit): Promise<string[]> {
-  return visit({ era: legacy, isQuiet: true }, async ({ version }) => [version]).catch((error: unknown) => {
-    if (error instanceof Failure && error.kind !== 'interrupted') return [];
+async function handshakeVersion(visit: Visit): Promise<string[]> {
+  return (await tryVisit(visit, legacy, async ({ version }) => [version])) ?? [];
+}
+
+async function hiddenFromPlainClient(
+  visit: Visit,
+  era: Era,
+  tools: readonly JsonObject[],
+): Promise<string[] | undefined> {
+  const plain = await tryVisit(visit, era, (client) => listAll(client, LISTS[0]));
+  const shown = new Set(plain?.items.map(({ name }) => name));
+  return plain?.complete
+    ? stringsIn(tools.map(({ name = null }) => name).filter((name) => !shown.has(name)))
+    : undefined;
+}
+
+function tryVisit<T>(visit: Visit, era: Era, work: (client: Client) => Promise<T>): Promise<T | undefined> {
+  return visit({ era, isQuiet: true }, work).catch((error: unknown) => {
+    if (error instanceof Failure && error.kind !== 'interrupted') return undefined;
     throw error;
   });
 }

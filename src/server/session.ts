@@ -1,5 +1,5 @@
 import { setMaxListeners } from 'node:events';
-import { errorMessage, Failure } from '../base/failure.ts';
+import { errorMessage } from '../base/failure.ts';
 import { isArray, type JsonObject } from '../base/json.ts';
 import { replaceAt } from '../base/json-spans.ts';
 import { msg, type Text } from '../base/text.ts';
@@ -16,7 +16,7 @@ import {
   type Request,
   type Response,
 } from '../protocol/message.ts';
-import type { Dial, Disruption, Link, Peer } from '../transport/link.ts';
+import { type Dial, Dismissal, type Disruption, type Link, type Peer } from '../transport/link.ts';
 import { admission, lifecycle } from './lifecycle.ts';
 import { ServerCall } from './server-call.ts';
 
@@ -103,7 +103,7 @@ export class Session implements Link {
 
   /** Ends the conversation from the server's side. */
   hangUp(reason: Text): void {
-    this.#peer.lost(new Failure('unreachable', reason));
+    this.#peer.lost(new Dismissal('unreachable', reason));
   }
 
   disrupt(about: ServerCall, how: Disruption): void {

@@ -1,6 +1,7 @@
 import { randomBytes } from 'node:crypto';
-import { linkSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { linkSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { makeFolder } from '../base/files.ts';
 import type { TraceEvent } from './event.ts';
 import { Recorder } from './recording/recorder.ts';
 import type { KeySource } from './redaction/placeholder.ts';
@@ -75,7 +76,7 @@ export class StateFolder {
 
   #newRecorder(date: Date): Recorder {
     const { files, totalBytes, fileBytes } = this.#limits;
-    mkdirSync(join(this.path, 'recordings'), { recursive: true, mode: 0o700 });
+    makeFolder(join(this.path, 'recordings'), 0o700);
     let total = fileBytes;
     for (const [index, { path, size }] of this.recordings().entries()) {
       total += size;
@@ -101,7 +102,7 @@ export class StateFolder {
   /** A link either appears whole or fails, so launches that race end up with the same key. */
   #publishKey(path: string, key: Buffer): void {
     const draft = `${path}.${randomBytes(4).toString('hex')}`;
-    mkdirSync(this.path, { recursive: true, mode: 0o700 });
+    makeFolder(this.path, 0o700);
     writeFileSync(draft, key, { mode: 0o600 });
     try {
       linkSync(draft, path);

@@ -50,3 +50,6 @@ export class Refusal extends Failure {}
 
 /** The server was running, and ended. */
 export class Hangup extends Failure {}
+
+/** A server in this process ended the conversation on purpose. */
+export class Dismissal extends Failure {}

@@ -22,7 +22,7 @@ test('no script has an expression in it, and only the comment step gets the toke
 
 test('builds its own code from the lockfile, then runs the gates with it', async () => {
   const [box, api] = [sandbox(), await github()];
-  for (const name of ['src', 'scripts', 'package.json', 'package-lock.json', 'tsconfig.json'])
+  for (const name of ['src', 'scripts', 'LICENSE', 'package.json', 'package-lock.json', 'tsconfig.json'])
     cpSync(fromRoot(name), box.path(`the action/${name}`), { recursive: true });
   mkdirSync(box.path('bin'));
   const npm = `#!/bin/sh\necho "$@" >> ../npm.log\nln -s ${quoted([fromRoot('node_modules')])} node_modules\n`;

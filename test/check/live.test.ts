@@ -258,3 +258,11 @@ describe('over HTTP', () => {
     expect(issuer.seen.map(({ headers }) => headers.authorization ?? headers['x-key'])).toEqual([undefined]);
   });
 });
+
+test('--allow-tool lets that tool run, and no other', async () => {
+  const box = sandbox();
+  const tools = JSON.stringify(['a', 'b'].map((name) => ({ name, inputSchema: { type: 'object' } })));
+  const body = `serve({ 'tools/call': ({ name }) => (console.error('ran', name), text('')) }, { tools: ${tools} })`;
+  const { stderr } = await box.run(['check', '--allow-tool', 'b', '--trace', '--', ...scripted(box, body)]);
+  expect([/ran a$/m.test(stderr), /ran b$/m.test(stderr)]).toEqual([false, true]);
+});

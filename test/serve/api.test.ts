@@ -43,7 +43,9 @@ test('a bad body names its field, and changes nothing', async () => {
     await statusOf('POST', '/calls/none/respond', { text: 'x' }),
     await statusOf('POST', '/tools', []),
     await statusOf('GET', '/sessions/%zz'),
-  ]).toEqual([404, 404, 405, 400]);
+    await statusOf('GET', '/journal?status=timed_out'),
+    await statusOf('GET', '/journal?sesion_id=x'),
+  ]).toEqual([404, 404, 405, 400, 422, 422]);
   expect((await api.send('PUT', `${sid}/tools/ecoh/preset`, { text: 'x' })).body.error).toContain(
     'Did you mean echo?',
   );
@@ -149,6 +151,36 @@ test('events can be filtered, and the full stream has the state and redacted fra
     { from: 'server' },
   ]);
   expect((await mine.post({ id: 1, method: 'ping' })).status).toBe(404);
+});
+
+test('ending a session tells its waiting client to start a new one', async () => {
+  const { api, url } = await startServe();
+  const { id, post } = await rawSession(url);
+  const answer = post(toolCall(1, 'echo'));
+  await api.held();
+  await api.delete(`/sessions/${id}`);
+  expect([(await answer).status, await api.get('/journal')]).toMatchObject([404, [{ status: 'cancelled' }]]);
+});
+
+test('a page of an allowed origin can use the MCP endpoint, and no other page can', async () => {
+  const allowed = 'https://inspector.example';
+  const { url } = await startServe(['--allow-origin', allowed]);
+  const preflight = (origin) =>
+    fetch(url, {
+      method: 'OPTIONS',
+      headers: {
+        origin,
+        'access-control-request-method': 'POST',
+        'access-control-request-headers': 'mcp-session-id',
+      },
+    });
+  expect(Object.fromEntries((await preflight(allowed)).headers)).toMatchObject({
+    'access-control-allow-origin': allowed,
+    'access-control-allow-headers': 'mcp-session-id',
+  });
+  const answer = await postModern(url, 'tools/list', {}, { headers: { origin: allowed } });
+  expect([answer.status, answer.headers.get('access-control-allow-origin')]).toEqual([200, allowed]);
+  expect((await preflight('http://localhost:3000')).headers.has('access-control-allow-origin')).toBe(false);
 });
 
 test('a reader that does not read is dropped, and others go on', async () => {

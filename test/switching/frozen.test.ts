@@ -11,7 +11,13 @@ describe.each(Object.entries(SAVINGS).filter(([name]) => !/big-endian|CR alone/.
   (_, save) => {
     function project() {
       const box = sandbox();
-      for (const name of ['recording-v1.jsonl', 'snapshot-v1.json', 'config-v1.json', 'health-v1.json'])
+      for (const name of [
+        'recording-v1.jsonl',
+        'snapshot-v1.json',
+        'config-v1.json',
+        'health-v1.json',
+        'serve-state-v1.json',
+      ])
         writeFileSync(box.path(name), save(frozen(name)));
       return box;
     }
@@ -58,6 +64,14 @@ describe.each(Object.entries(SAVINGS).filter(([name]) => !/big-endian|CR alone/.
         '--json',
       ]);
       expect(json.servers).toMatchObject([{ probes: 4, failures: 2, since: '2026-01-05T09:00:30.000Z' }]);
+    });
+
+    test('a version 1 state file of serve is continued', async () => {
+      const box = project();
+      const { url } = await box.serve(['serve', '--listen', '0', '--state', 'serve-state-v1.json']);
+      const { stdout } = await box.run(['call', url, 'hoot', 'at=dusk', '--no-wire']);
+      expect(stdout).toBe('forêt 🦉\n');
+      expect(JSON.parse(box.read('serve-state-v1.json'))).toEqual(JSON.parse(frozen('serve-state-v1.json')));
     });
 
     test('--args @file is sent', async () => {

@@ -27,13 +27,18 @@ export class Suite {
 
   constructor(
     { era, http, wire, version, serverCapabilities }: Prober,
-    { isModernOnly, mayCallTools }: Record<'isModernOnly' | 'mayCallTools', boolean>,
+    {
+      isModernOnly,
+      mayCallTools,
+      namedTools,
+    }: { isModernOnly: boolean; mayCallTools: boolean; namedTools: readonly string[] },
   ) {
     this.version = version;
     this.capabilities = serverCapabilities;
     const overHttp =
       era === legacy ? SESSION_PROBES : [...ROUTING_PROBES, ...(isModernOnly ? MODERN_ONLY_PROBES : [])];
-    const callTools: Probe = async (_prober, { tools }) => this.#queue.unshift(...toolProbes(tools));
+    const callTools: Probe = async (_prober, { tools }) =>
+      this.#queue.unshift(...toolProbes(tools, namedTools));
     this.#queue = [
       ...FEATURE_PROBES,
       ...(era === legacy ? LEGACY_PROBES : MODERN_PROBES),

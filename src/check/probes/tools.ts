@@ -65,13 +65,16 @@ async function inputRounds(
     await call(prober, { ...params, inputResponses: answers, requestState: requestState + INVENTED });
   if (asked.length === 0) return;
   // A server may let a state be used only once, so each retry follows a first round of its own.
-  const retry = async (inputResponses: JsonObject): Promise<void> => {
+  const retry = async (inputResponses: JsonObject): Promise<Response | undefined> => {
     const first = (await call(prober, params))?.result;
-    if (at(first, 'resultType') === 'input_required')
-      await call(prober, { ...params, inputResponses, requestState: at(first, 'requestState') });
+    const requestState = at(first, 'requestState');
+    return at(first, 'resultType') === 'input_required'
+      ? call(prober, { ...params, inputResponses, requestState })
+      : undefined;
   };
   await retry({ ...answers, [`${INVENTED}-key`]: { action: 'decline' } });
-  await retry({});
+  // A server that can do without the answers may also do without malformed ones.
+  if (at((await retry({}))?.result, 'resultType') === 'complete') return;
   await retry(Object.fromEntries(asked.map(([key]) => [key, 1])));
 }
 
@@ -128,9 +131,13 @@ function probeTool({ name, inputSchema, execution }: JsonObject): Probe {
   };
 }
 
-export function toolProbes(tools: readonly JsonObject[]): Probe[] {
+export function toolProbes(tools: readonly JsonObject[], named: readonly string[]): Probe[] {
   return tools
-    .filter((tool) => at(tool, 'annotations', 'destructiveHint') !== true)
+    .filter((tool) =>
+      named.length > 0
+        ? named.includes(asString(tool.name) ?? '')
+        : at(tool, 'annotations', 'destructiveHint') !== true,
+    )
     .slice(0, MOST_TOOLS)
     .map(probeTool);
 }

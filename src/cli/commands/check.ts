@@ -3,7 +3,7 @@ import { msg } from '../../base/text.ts';
 import { type Examined, Examiner } from '../../check/examiner.ts';
 import { badgeOf, scoreOf } from '../../check/score.ts';
 import type { Grading } from '../../check/tally.ts';
-import { readRecording } from '../../trace/recording/reader.ts';
+
 import { redacting } from '../../trace/redaction/event-redactor.ts';
 import { checkLines, withoutSources } from '../../view/check-view.ts';
 import { checkServer, LIVE_FLAGS } from '../check-server.ts';
@@ -11,7 +11,7 @@ import type { Command } from '../command.ts';
 import type { Context } from '../context.ts';
 import { NEGATIVE, SUCCESS } from '../exit-codes.ts';
 import { nameOf, toggle } from '../flag.ts';
-import { BadLines } from '../read-events.ts';
+import { BadLines, Reading } from '../read-events.ts';
 import { type Target, takeTargets } from '../target.ts';
 import { formatOf, printVerdict, reachVerdict, VERDICT_FLAGS } from '../verdict.ts';
 import { CLIENT_FLAGS, versionFlag } from '../with-client.ts';
@@ -78,7 +78,7 @@ async function checkRecording(context: Context, path: string, grading: Grading):
   // A recording may be raw. It is judged as it is, while the redactor learns what to keep out of the evidence.
   const learner = redacting(context.redactor, { write() {} });
   let frames = 0;
-  await readRecording(path, {
+  await new Reading(context, path).read({
     event(event) {
       frames += Number(event.kind === 'frame');
       learner.write(event);

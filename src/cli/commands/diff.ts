@@ -49,7 +49,7 @@ export const command: Command = {
       const after = await loadContract(
         context,
         current,
-        earlier && !isUpdate ? askingLike(earlier) : undefined,
+        earlier && !isUpdate ? askingLike(earlier) : { isForSnapshot: isUpdate },
       );
       const before = earlier ?? after;
       const report = await driftReport(before, after, usage);

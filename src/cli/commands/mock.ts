@@ -105,7 +105,7 @@ export const command: Command = {
     };
     const load = async (): Promise<Dial> => {
       const builder = new ScriptBuilder();
-      await readEvents(context, path, (event) => builder.add(event));
+      await readEvents(context, path, (event) => builder.add(event), { keepsAll: true });
       const script = builder.build();
       const upstream =
         policy === 'passthrough' ? await upstreamFor(context, real ?? from, script, path) : undefined;

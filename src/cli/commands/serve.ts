@@ -1,5 +1,5 @@
 import { Failure } from '../../base/failure.ts';
-import { asString } from '../../base/json.ts';
+import { asString, at, objectsIn } from '../../base/json.ts';
 import { msg } from '../../base/text.ts';
 import { aborted, pause } from '../../base/timers.ts';
 import type { ControlEvent } from '../../control/events.ts';
@@ -101,6 +101,12 @@ function narrate(
 ): void {
   if (err.isBackedUp) return;
   const [name, tool] = [control.sessions.get(session_id ?? '')?.name ?? '', asString(data.tool) ?? ''];
+  for (const { name = '', input_schema } of type === 'tools_updated' ? objectsIn(data.tools) : []) {
+    if ((at(input_schema, 'type') ?? 'object') !== 'object')
+      note(
+        msg`Warning: the input schema of ${asString(name) ?? ''} is not of type object, so the official clients will refuse the whole list.`,
+      );
+  }
   if (type === 'session_created') note(msg`${name} has connected.`);
   else if (type === 'tool_call_awaiting_response') note(msg`${name} waits for an answer from ${tool}.`);
 }

@@ -26,7 +26,7 @@ export const command: Command = {
     const server = await takeServer(context);
     context.expectNoMore();
     const path = context.get(outFlag);
-    const contract = await liveContract(context, server);
+    const contract = await liveContract(context, server, { isForSnapshot: true });
     if (path === '-') {
       out.stream.write(snapshotText(contract));
       return SUCCESS;

@@ -1,7 +1,7 @@
-import { accessSync, chmodSync, chownSync, constants, mkdirSync, statSync, writeFileSync } from 'node:fs';
+import { accessSync, chmodSync, chownSync, constants, statSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { Failure } from '../../base/failure.ts';
-import { replaceFile, unwritable } from '../../base/files.ts';
+import { makeFolder, replaceFile, unwritable } from '../../base/files.ts';
 import { msg } from '../../base/text.ts';
 import type { Entry } from '../entries/entry.ts';
 import { type ConfigFile, readConfigFile } from '../files/config-file.ts';
@@ -20,7 +20,7 @@ export async function readBackup(stateFolder: string, entry: Entry): Promise<Con
 
 export async function writeBackup(path: string, file: ConfigFile): Promise<void> {
   try {
-    mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
+    makeFolder(dirname(path), 0o700);
   } catch (error) {
     throw unwritable(path, error);
   }

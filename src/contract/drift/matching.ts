@@ -13,6 +13,8 @@ export interface Unmatched {
   readonly doubt?: Text | undefined;
 }
 
+type Entry = readonly [key: string, entry: JsonObject];
+
 export interface Matching {
   readonly removed: Unmatched;
   readonly added: Unmatched;
@@ -26,11 +28,11 @@ export function matchListings(list: ListName, before: Contract, after: Contract)
   const unknown = list === 'tools' ? unknownToolFields(before, after) : [];
   const old = index(list, oldListing, unknown);
   const current = index(list, newListing, unknown);
-  const missingFrom = (other: ReadonlyMap<string, JsonObject>, entries: typeof other): typeof other =>
-    new Map([...entries].filter(([key]) => !other.has(key)));
+  const missingFrom = (other: ReadonlyMap<string, JsonObject>, entries: typeof other): Entry[] =>
+    [...entries].filter(([key]) => !other.has(key));
   return {
-    removed: { entries: missingFrom(current, old), doubt: doubtAbout(list, after, before) },
-    added: { entries: missingFrom(old, current), doubt: doubtAbout(list, before, after) },
+    removed: unmatched(list, missingFrom(current, old), after, before),
+    added: unmatched(list, missingFrom(old, current), before, after),
     changed: [...old].flatMap(([key, entry]) => {
       const successor = current.get(key);
       if (!successor || sameJson(entry, successor)) return [];
@@ -56,13 +58,26 @@ function index(list: ListName, { items }: Listing, unknown: readonly string[]): 
   return entries;
 }
 
-/** Why an entry that `other` lists may be absent from `contract` although the server has it. */
-function doubtAbout(list: ListName, contract: Contract, other: Contract): Text | undefined {
-  if (!contract[list]?.complete) return msg`One side's list is incomplete, so what it lacks is unknown.`;
+/** `missing` is what `other` lists and `contract` does not, which the server may have all the same. */
+function unmatched(
+  list: ListName,
+  missing: readonly Entry[],
+  contract: Contract,
+  other: Contract,
+): Unmatched {
+  const entries = new Map(missing);
+  if (!contract[list]?.complete)
+    return { entries, doubt: msg`One side's list is incomplete, so what it lacks is unknown.` };
   const declared = contract.clientCapabilities;
   const lacking = other.clientCapabilities?.filter(
     (capability) => declared && !declared.includes(capability),
   );
-  if (list !== 'tools' || !lacking?.length) return undefined;
-  return msg`One side was listed to a client without ${joinText(lacking)}, and some servers hide tools from such a client.`;
+  if (list !== 'tools' || !lacking?.length) return { entries };
+  const hidden = other.capableOnlyTools && new Set(other.capableOnlyTools);
+  const sure = missing.filter(([key]) => hidden?.has(key) === false);
+  if (sure.length > 0 || (hidden && missing.length === 0)) return { entries: new Map(sure) };
+  return {
+    entries,
+    doubt: msg`One side was listed to a client without ${joinText(lacking)}, and some servers hide tools from such a client.`,
+  };
 }

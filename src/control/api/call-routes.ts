@@ -5,7 +5,7 @@ import { msg } from '../../base/text.ts';
 import { missingCapabilities } from '../../server/asking.ts';
 import { fields, jsonObject } from '../bodies/fields.ts';
 import { response } from '../bodies/response.ts';
-import type { Decision, ToolCall } from '../tool-call.ts';
+import { CALL_STATUSES, type Decision, type ToolCall } from '../tool-call.ts';
 import * as answers from './answers.ts';
 import { ApiError, type Asked, type Route, withBody } from './route.ts';
 
@@ -78,10 +78,13 @@ export const CALL_ROUTES: readonly Route[] = [
     summary: msg`List the calls, oldest first`,
     query: FILTERS,
     gives: calls,
-    run: ({ control, query }) =>
-      control.journal.entries.filter((entry) =>
-        Object.keys(FILTERS).every((key) => !query.has(key) || query.get(key) === entry[key]),
-      ),
+    run({ control, query }) {
+      if (query.has('status') && !CALL_STATUSES.some((status) => status === query.get('status')))
+        throw new ApiError(422, msg`It must be one of ${CALL_STATUSES.join(', ')}.`, 'status');
+      return control.journal.entries.filter((entry) =>
+        [...query].every(([key, value]) => entry[key] === value),
+      );
+    },
   },
   {
     method: 'DELETE',

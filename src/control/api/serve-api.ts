@@ -6,6 +6,7 @@ import type { Json } from '../../base/json.ts';
 import { parseJson } from '../../base/json-parse.ts';
 import { writeJson } from '../../base/json-write.ts';
 import { msg } from '../../base/text.ts';
+import { admitPage } from '../../transport/listener/cors.ts';
 import type { Arrival } from '../../transport/listener/listener.ts';
 import type { Control } from '../control.ts';
 import { ApiError, type Route } from './route.ts';
@@ -19,12 +20,14 @@ export async function serveApi(
   url: URL,
 ): Promise<void> {
   const { request, body, response } = arrival;
+  if (admitPage(arrival)) return;
   try {
     if (token !== undefined && !presents(token, request.headers.authorization)) {
       response.setHeader('www-authenticate', 'Bearer');
       throw new ApiError(401, msg`The API needs its token, as the header Authorization: Bearer TOKEN.`);
     }
     const { route, values } = findRoute(arrival, url.pathname);
+    expectKnownQuery(route, url.searchParams);
     const given = route.body && readBody(body);
     const answer = await route.run({ control, values, query: url.searchParams, response }, given);
     if (answer !== undefined) sendJson(response, 200, answer);
@@ -76,6 +79,14 @@ function findRoute({ request, response }: Arrival, path: string): { route: Route
   const allowed = fitting.map(({ route }) => route.method).join(', ');
   response.setHeader('allow', allowed);
   throw new ApiError(405, msg`${path} takes ${allowed}.`);
+}
+
+/** A mistyped filter would give an answer that looks right. */
+function expectKnownQuery({ query }: Route, given: URLSearchParams): void {
+  const known = Object.keys(query ?? {});
+  const unknown = query && [...given.keys()].find((name) => !known.includes(name));
+  if (unknown !== undefined)
+    throw new ApiError(422, msg`It must be one of ${known.join(', ')}.`, `?${unknown}`);
 }
 
 function decodePart(part: string): string {

@@ -1,18 +1,9 @@
-import {
-  closeSync,
-  fchmodSync,
-  fstatSync,
-  ftruncateSync,
-  mkdirSync,
-  openSync,
-  readSync,
-  writeSync,
-} from 'node:fs';
+import { closeSync, fchmodSync, fstatSync, ftruncateSync, openSync, readSync, writeSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { detectEncoding, type Encoding, encodeText } from '../../base/encoding.ts';
 import { Failure } from '../../base/failure.ts';
 import { describeFile, type FileKind, HEAD_BYTES, isRecording, kindOfText } from '../../base/file-kind.ts';
-import { unwritable } from '../../base/files.ts';
+import { makeFolder, unwritable } from '../../base/files.ts';
 import { at } from '../../base/json.ts';
 import { tryParseJson } from '../../base/json-parse.ts';
 import { msg } from '../../base/text.ts';
@@ -41,7 +32,7 @@ export class Recorder implements Sink {
   constructor(path: string, { fresh = false }: { fresh?: boolean } = {}) {
     this.path = path;
     try {
-      mkdirSync(dirname(path), { recursive: true });
+      makeFolder(dirname(path));
       this.#file = openSync(path, 'a+', PRIVATE);
       const stats = fstatSync(this.#file);
       if (!stats.isFile()) return;

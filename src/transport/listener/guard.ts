@@ -25,16 +25,17 @@ export class Guard {
       return msg`The Host ${host} is not allowed. If it is yours, add --allow-host.`;
     }
     this.#lastGoodHost = host;
-    if (origin === undefined || this.#isListed(origin)) return undefined;
+    if (origin === undefined || this.lists(origin)) return undefined;
     const page = parseUrl(origin);
     return page && isLoopback(page)
       ? undefined
       : msg`The Origin ${origin} is not allowed. If it is yours, add --allow-origin.`;
   }
 
-  #isListed(origin: string): boolean {
+  /** Whether the user has named this origin. */
+  lists(origin: string | undefined): boolean {
     return this.#allowed.origins.some(
-      (each) => each.replace(/\/$/, '').toLowerCase() === origin.toLowerCase(),
+      (each) => each.replace(/\/$/, '').toLowerCase() === origin?.toLowerCase(),
     );
   }
 

@@ -21,6 +21,8 @@ export interface Arrival {
   readonly request: IncomingMessage;
   readonly body: Buffer;
   readonly response: ServerResponse;
+  /** It comes from a web page whose origin the user has named. */
+  readonly isFromAllowedPage: boolean;
 }
 
 /** What a listener serves. */
@@ -61,7 +63,14 @@ export async function listen(site: Site, options: ListenOptions): Promise<Listen
     if (objection) {
       options.note(msg`Refused a request. ${objection}`);
       refuse(response, 403, objection);
-    } else readBody(request, response, options.bodyLimit, (body) => void serve({ request, body, response }));
+    } else
+      readBody(
+        request,
+        response,
+        options.bodyLimit,
+        (body) =>
+          void serve({ request, body, response, isFromAllowedPage: guard.lists(request.headers.origin) }),
+      );
   });
   return {
     origin,

@@ -10,6 +10,7 @@ import type { Tap } from '../../trace/tap.ts';
 import { headerOf, SESSION_HEADER, VERSION_HEADER } from '../http/header-map.ts';
 import type { Link, Peer } from '../link.ts';
 import { Callers } from './callers.ts';
+import { admitPage } from './cors.ts';
 import type { Arrival, Site } from './listener.ts';
 import { envelopeProblem, isModern, mirrorProblem, type Problem } from './modern-checks.ts';
 import { refuse } from './respond.ts';
@@ -63,6 +64,7 @@ export class McpEndpoint implements Site {
 
   async handle(arrival: Arrival): Promise<void> {
     const { request, response } = arrival;
+    if (admitPage(arrival)) return;
     const endpoint = request.url?.replace(/\/?(?:\?.*)?$/, '') ?? '';
     if (endpoint !== ENDPOINT_PATH && !(this.#options.takesNames && NAMED_ENDPOINT.test(endpoint))) {
       return refuse(response, 404, msg`The MCP endpoint is ${ENDPOINT_PATH}.`);

@@ -9,7 +9,7 @@ import { progressTokenOf, subscriptionOf } from '../../protocol/meta.ts';
 import { opensConversation } from '../../protocol/methods.ts';
 import type { Side } from '../../trace/event.ts';
 import type { TappedConnection } from '../../trace/tap.ts';
-import type { Dial, Disruption, Link } from '../link.ts';
+import { type Dial, Dismissal, type Disruption, type Link } from '../link.ts';
 import { ExchangeLog } from './exchange-log.ts';
 import type { Arrival } from './listener.ts';
 import { ReplyStream } from './reply-stream.ts';
@@ -94,9 +94,11 @@ export class ServedClient {
   close(reason?: Failure, by: Side = 'server'): Promise<void> {
     if (this.#closed) return this.#closed;
     this.#closed = this.#link.close();
+    // A legacy client answers 404 by starting a new session.
+    const isOurDoing = !this.#serving.isModern && (!reason || reason instanceof Dismissal);
     for (const { request, stream } of this.#pending.values()) {
       // To a probe, a 4xx says "legacy", which is the truth about a server that dies of it.
-      const status = reason && request.method === modern.opening ? 400 : 502;
+      const status = reason && request.method === modern.opening ? 400 : isOurDoing ? 404 : 502;
       stream.fail(request.id, status, reason?.text ?? msg`The session has ended.`);
       this.#link.abandon?.(request.id);
     }

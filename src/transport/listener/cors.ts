@@ -1,0 +1,14 @@
+import type { Arrival } from './listener.ts';
+
+/** Lets a page of an allowed origin read our answer. Returns whether that was all it asked, as a preflight does. */
+export function admitPage({ request: { method, headers }, response, isFromAllowedPage }: Arrival): boolean {
+  if (!isFromAllowedPage) return false;
+  response.setHeader('access-control-allow-origin', headers.origin ?? '');
+  response.setHeader('access-control-expose-headers', 'mcp-session-id, www-authenticate, retry-after');
+  response.setHeader('vary', 'origin');
+  if (method !== 'OPTIONS') return false;
+  response.setHeader('access-control-allow-methods', 'GET, POST, PUT, DELETE');
+  response.setHeader('access-control-allow-headers', headers['access-control-request-headers'] ?? '');
+  response.writeHead(204).end();
+  return true;
+}
