@@ -1,7 +1,17 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { VERSIONS } from '../src/protocol/era.ts';
-import { DEMO, isRunning, MCPTAP, official, quoted, sandbox, testServer, until } from './support/cli.ts';
+import {
+  DEMO,
+  fromRoot,
+  isRunning,
+  MCPTAP,
+  official,
+  quoted,
+  sandbox,
+  testServer,
+  until,
+} from './support/cli.ts';
 import { scripted } from './support/scripted.ts';
 
 const EVERYTHING = official('everything', 'stdio');
@@ -394,6 +404,9 @@ test.each([
   [['ls', 'node', 'server.js'], 'needs quotes'],
   [['ls', 'x', '--timeout', 'soon'], 'positive number of seconds'],
   [['ls', 'x', '--jsno'], 'unknown option'],
+  [['snapshot', 'x', '-o', '--trace'], 'lacks its value'],
+  [['lint', 'x', '--markdown', '--format', 'sarif'], 'one format'],
+  [['ls', fromRoot('test/switching/frozen/recording-v1.jsonl')], 'is an mcptap recording'],
   [['ls', 'node "a'], 'unclosed'],
   [['ls', 'a | b'], 'no shell is run'],
   [['call', 'x', 'y', '--args', '{a:1}'], 'not valid JSON'],

@@ -1,4 +1,4 @@
-import type { Failure } from '../base/failure.ts';
+import { Failure } from '../base/failure.ts';
 import { asObject, at, stringsIn } from '../base/json.ts';
 import { msg, type Text } from '../base/text.ts';
 import { CLIENT_INFO } from '../client/options.ts';
@@ -119,7 +119,9 @@ export class LiveCheck {
   ): Promise<T> {
     const prober = new Prober(dial, version, this.#plan);
     try {
-      return await work(prober);
+      const outcome = await work(prober);
+      if (prober.obstacle) throw cutShort(prober.obstacle);
+      return outcome;
     } finally {
       await prober.link.close();
       this.#hasSpoken ||= prober.hasSpoken;
@@ -183,4 +185,9 @@ export class LiveCheck {
     }
     return survey.isProbingModern;
   }
+}
+
+/** A check that did not run has not passed. */
+function cutShort({ text, hint, details }: Failure): Failure {
+  return new Failure('unreachable', msg`The check could not be finished. ${text}`, { hint, details });
 }

@@ -76,7 +76,10 @@ function parseWords(
       throw refusal(msg`Bad usage: unknown option ${rawName}.${advice}`);
     }
     const needsValue = options[name]?.type === 'string';
-    if (needsValue && value === undefined) throw refusal(msg`Bad usage: ${flag.spec} lacks its value.`);
+    // As in `-o $UNSET --json`. After "=", any value goes.
+    const isNextFlag = !token.inlineValue && value?.startsWith('--') && byName.has(value.slice(2));
+    if (needsValue && (value === undefined || isNextFlag))
+      throw refusal(msg`Bad usage: ${flag.spec} lacks its value.`);
     if (!needsValue && value !== undefined) throw refusal(msg`Bad usage: ${rawName} takes no value.`);
     gathering = flag.spec.endsWith('...>') && !token.inlineValue ? flag : undefined;
     return [{ flag, text: value ?? '' }];

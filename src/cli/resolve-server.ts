@@ -1,6 +1,8 @@
 import { resolve } from 'node:path';
 import { Failure } from '../base/failure.ts';
+import { isRecording, isSnapshot } from '../base/file-kind.ts';
 import { msg } from '../base/text.ts';
+import { kindOfFile, wrongFile } from '../base/wrong-file.ts';
 import type { HeaderMap } from '../trace/event.ts';
 import { looksRandom } from '../trace/redaction/named-value.ts';
 import {
@@ -32,6 +34,7 @@ export async function resolveWords(context: Context, words: readonly string[]): 
 
 export async function resolveServer(context: Context, word: string): Promise<Server> {
   if (isUrl(word)) return remoteServer(context, word);
+  if (/\.(?:jsonl?|ndjson)$/i.test(word)) expectNoDataFile(word);
   if (word.startsWith('@')) return (await import('./named-server.ts')).namedServer(context, word.slice(1));
   return localServer(context, commandIn(word, context.host));
 }
@@ -101,4 +104,13 @@ export function requiredVariable({ host }: Context, name: string): string {
   throw new Failure('usage', msg`The variable ${shown} is not set, so nothing was sent.`, {
     hint: msg`Export it first. Give the variable's name, not its value.`,
   });
+}
+
+function expectNoDataFile(path: string): void {
+  const kind = kindOfFile(path);
+  if (isRecording(kind) || isSnapshot(kind))
+    throw wrongFile(path, kind, {
+      wanted: msg`A server is needed here.`,
+      hint: msg`A recording becomes a server as "mcptap mock FILE".`,
+    });
 }

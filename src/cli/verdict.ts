@@ -98,6 +98,13 @@ export async function reachVerdict(
   context: Context,
   examine: () => Promise<Examination>,
 ): Promise<{ verdict: Verdict; listsRules: boolean }> {
+  const asked = [
+    context.get(jsonFlag) && 'json',
+    context.get(markdownFlag) && 'markdown',
+    context.has(formatFlag) && context.get(formatFlag),
+  ];
+  if (new Set(asked.filter(Boolean)).size > 1)
+    throw context.usageFailure(msg`Choose one format. --report writes further ones to files.`);
   for (const [, path] of context.get(reportFlag)) expectNoSource(path);
   const policy = await policyOf(context);
   const { target, report, file, extra, listsRules, isAccepted } = await examine();

@@ -266,3 +266,36 @@ test('--allow-tool lets that tool run, and no other', async () => {
   const { stderr } = await box.run(['check', '--allow-tool', 'b', '--trace', '--', ...scripted(box, body)]);
   expect([/ran a$/m.test(stderr), /ran b$/m.test(stderr)]).toEqual([false, true]);
 });
+
+describe('a server that is turned busy or locked during the check', () => {
+  const checkWith = async (refuses) => {
+    let count = 0;
+    const server = await scriptedHttp(({ response, method }) => {
+      const status = method === 'ping' && refuses(++count);
+      return status && response.writeHead(status, { 'retry-after': '0.05' }).end();
+    });
+    return sandbox().run(['check', server.url, '--json', '--protocol-version', '2025-11-25']);
+  };
+
+  test.each([429, 503])('with %i for good gets no verdict', async (status) => {
+    const { code, json } = await checkWith((count) => count > 1 && status);
+    expect([code, json.failure.message]).toEqual([4, expect.stringContaining(`HTTP ${status}`)]);
+  });
+
+  test('for a moment gets the verdict that it would have got', async () => {
+    const [calm, throttled] = [await checkWith(() => false), await checkWith((count) => count === 2 && 429)];
+    expect(throttled.json.rules).toEqual(calm.json.rules);
+  });
+});
+
+test('a modern server that outlives its input is warned of, whatever was tried first', async () => {
+  const box = sandbox();
+  const [node, ...rest] = testServer('sdk2', 'stdio', 'modern-only');
+  const { warnings } = await check(box, [
+    node,
+    '--import',
+    'data:text/javascript,setInterval(()=>{},1e3)',
+    ...rest,
+  ]);
+  expect(warnings).toContain('stdio.exit-on-eof');
+});

@@ -1,4 +1,5 @@
 import { buffer } from 'node:stream/consumers';
+import { tryParseJson } from '../../src/base/json-parse.ts';
 import { serveOnLoopback } from './tls.ts';
 
 export const event = (message) => `data: ${JSON.stringify({ jsonrpc: '2.0', ...message })}\n\n`;
@@ -20,7 +21,7 @@ export async function scriptedHttp(intercept = () => false, tls = undefined) {
   let sessions = 0;
   const { origin, ...rest } = await serveOnLoopback(async (request, response) => {
     const body = await buffer(request);
-    const { id, method = request.method, params } = body[0] === 0x7b ? JSON.parse(body) : {};
+    const { id, method = request.method, params } = (body[0] === 0x7b && tryParseJson(String(body))) || {};
     const arrival = { request, response, body, id, method, params, headers: request.headers };
     seen.push(arrival);
     if (await intercept(arrival)) return;

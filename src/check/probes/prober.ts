@@ -1,7 +1,7 @@
 import { Failure } from '../../base/failure.ts';
 import { asString, at, type JsonObject } from '../../base/json.ts';
 import { msg } from '../../base/text.ts';
-import { type Timers, unlessAborted } from '../../base/timers.ts';
+import { pause, type Timers, unlessAborted } from '../../base/timers.ts';
 import { roots, sampled } from '../../client/answers.ts';
 import { CLIENT_INFO } from '../../client/options.ts';
 import { type Era, eraOfVersion } from '../../protocol/era.ts';
@@ -14,14 +14,17 @@ import {
   responseFrame,
 } from '../../protocol/frame.ts';
 import { type Id, idKey, type Response } from '../../protocol/message.ts';
+import { mayAskForInput } from '../../protocol/methods.ts';
 import { type Dial, type Link, Refusal } from '../../transport/link.ts';
 import { isAlike } from '../narrator.ts';
-import { HttpWire, type Tamper } from './wire.ts';
+import { Busy, HttpWire, type Tamper } from './wire.ts';
 
 /** An invalid request that is not refused this soon is left open, and the next probe goes ahead. */
 const BRIEF_MS = 400;
 /** How long the requests that were left open get, all together. */
 const STRAGGLERS_MS = 5000;
+
+const MOST_RETRIES = 3;
 
 export interface Patience {
   readonly timeoutMs: number;
@@ -55,6 +58,10 @@ export class Prober {
   serverCapabilities: JsonObject = {};
   /** Why the last request got no answer. */
   failure: Failure | undefined;
+  /** Something that is no part of MCP keeps the server from answering, so no verdict can be given. */
+  obstacle: Failure | undefined;
+  /** The methods that have got a result. */
+  readonly served = new Set<string>();
   /** The server is gone or stuck, so nothing more is sent. */
   isLost = false;
   /** The server has sent something that was meant as JSON-RPC. */
@@ -132,6 +139,7 @@ export class Prober {
       answer.then((response) => ({ response })),
     );
     if (!ended && waitMs === undefined) this.#lose(this.#timeOut(method));
+    if (ended?.response?.result !== undefined) this.served.add(method);
     return ended?.response;
   }
 
@@ -162,14 +170,25 @@ export class Prober {
     return timers.within(Math.min(ms, timeoutMs), unlessAborted(signal, work));
   }
 
-  async #send(frame: Frame, tamper: Tamper | undefined): Promise<boolean> {
+  async #send(frame: Frame, tamper: Tamper | undefined, retries = MOST_RETRIES): Promise<boolean> {
     try {
       await (this.http ? this.http.send(frame, tamper) : this.link.send(frame));
       return true;
     } catch (error) {
       if (!(error instanceof Failure)) return false;
+      const { timers, timeoutMs, signal } = this.patience;
+      if (error instanceof Busy && retries > 0 && error.retryAfterMs <= timeoutMs && !this.isLost) {
+        await timers.pausedFor(pause(error.retryAfterMs, signal));
+        return this.#send(frame, tamper, retries - 1);
+      }
       this.failure = error;
-      if (!(error instanceof Refusal) && this.wire?.lastRefusal?.status !== 401) this.#lose(error);
+      const isUnauthorized = this.wire?.lastRefusal?.status === 401;
+      const [message] = frame.messages;
+      // A server may well want a login for some of its tools, resources or prompts only.
+      const wasServed =
+        message?.kind === 'request' && this.served.has(message.method) && !mayAskForInput(message.method);
+      if (error instanceof Busy || (isUnauthorized && wasServed && !tamper)) this.obstacle = error;
+      if (this.obstacle || (!(error instanceof Refusal) && !isUnauthorized)) this.#lose(error);
       return false;
     }
   }

@@ -22,7 +22,9 @@ export function harmless(prober: Prober): string {
 
 /** Its answer shows that the server has read, and outlived, what came before. */
 function followUp(prober: Prober): Promise<unknown> {
-  return prober.ask(harmless(prober), undefined, { waitMs: FOLLOW_UP_MS });
+  // A list may be broken for reasons of its own.
+  const method = prober.served.has(modern.opening) ? modern.opening : harmless(prober);
+  return prober.ask(method, undefined, { waitMs: FOLLOW_UP_MS });
 }
 
 /** The headers of a modern request, for a body from which they cannot be derived. */

@@ -1,3 +1,4 @@
+import { Failure } from '../../base/failure.ts';
 import { at } from '../../base/json.ts';
 import { within } from '../../base/timers.ts';
 import { legacy } from '../../protocol/era.ts';
@@ -10,7 +11,7 @@ import { Exchanger, type HttpOptions, type Inbound } from '../../transport/http/
 import { POST_HEADERS, statelessHeaders } from '../../transport/http/http-link.ts';
 import { HttpSession } from '../../transport/http/http-session.ts';
 import { readAnswer } from '../../transport/http/read-answer.ts';
-import { answers, readRejection, rejectionFailure } from '../../transport/http/refusal.ts';
+import { answers, type Rejection, readRejection, rejectionFailure } from '../../transport/http/refusal.ts';
 import { SseChannel } from '../../transport/http/sse-channel.ts';
 import { ToolHeaders } from '../../transport/http/tool-headers.ts';
 import type { Link, Peer } from '../../transport/link.ts';
@@ -20,6 +21,19 @@ import { LINGER_MS } from '../server/http-streams.ts';
 export type Tamper = (headers: HeaderMap) => HeaderMap;
 
 const STREAM_END_MS = LINGER_MS + 200;
+
+const BUSY_STATUSES = [429, 503];
+
+/** The server cannot take a request just now, which says nothing about how it would answer. */
+export class Busy extends Failure {
+  readonly retryAfterMs: number;
+
+  constructor(rejection: Rejection) {
+    const { text, hint, details } = rejectionFailure(rejection);
+    super('unreachable', text, { hint, details });
+    this.retryAfterMs = 1000 * (Number(rejection.inbound.headers['retry-after']) || 1);
+  }
+}
 
 /** HTTP for probes. Unlike the client's link it sends wrong headers on request, and never repairs or repeats. */
 export class HttpWire implements Link {
@@ -138,6 +152,7 @@ export class HttpWire implements Link {
     const rejection = await readRejection(inbound);
     const isHandshake = request?.method === legacy.opening;
     if (isHandshake) this.session = undefined;
+    if (BUSY_STATUSES.includes(inbound.status)) throw new Busy(rejection);
     // At the opening, these statuses speak of the URL, unless a modern server says that it lacks discovery.
     const lacksDiscovery = !isHandshake && at(rejection.response?.error, 'code') === METHOD_NOT_FOUND;
     const isWrongPlace =

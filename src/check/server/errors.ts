@@ -103,7 +103,10 @@ export const errorChecks: readonly Check[] = [
       if (badInputAt === undefined) return undefined;
       const ignored = leftOpen.findLast(
         ({ from, request, sentAt }) =>
-          from === 'client' && sentAt > Math.max(badInputAt, answeredUpTo) && !isMalformed(request),
+          from === 'client' &&
+          sentAt > Math.max(badInputAt, answeredUpTo) &&
+          sentAt < (talk.deletedAt ?? Number.POSITIVE_INFINITY) &&
+          !isMalformed(request),
       );
       if (closed?.by !== 'server' && !(ignored && isLive)) return answeredUpTo > badInputAt || undefined;
       return {

@@ -5,6 +5,7 @@ import { legacy, MODERN_VERSION, modern } from '../../protocol/era.ts';
 import {
   CAPABILITY_MISSING,
   HEADER_MISMATCH,
+  INTERNAL_ERROR,
   INVALID_PARAMS,
   METHOD_NOT_FOUND,
   VERSION_UNSUPPORTED,
@@ -101,7 +102,9 @@ export const modernChecks: readonly Check[] = [
         const { method, params, talk, code } = answer;
         if (!listOf(method) || params.cursor !== undefined || served(talk).isAnything || !talk.isModern)
           return undefined;
-        if (code === METHOD_NOT_FOUND || refusals(talk).discovery) return undefined;
+        // A list that is simply broken is the business of caps.served.
+        const isBroken = code === INTERNAL_ERROR || (answer.error ?? answer.result) === undefined;
+        if (code === METHOD_NOT_FOUND || isBroken || refusals(talk).discovery) return undefined;
         return expectResult(answer);
       },
     },

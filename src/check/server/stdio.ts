@@ -40,10 +40,11 @@ export const stdioChecks: readonly Check[] = [
     },
   }),
   should('stdio.exit-on-eof', STDIO, ['shutdown', 'Shutdown'], msg`The server exits when its input closes`, {
-    end({ closed, version }) {
+    end({ closed, version, talk }) {
       if (closed?.by !== 'client' || version === '') return undefined;
-      // A signal may be the client's doing.
-      if (!closed.hadToBeStopped) return closed.signal === undefined || undefined;
+      // A recorded client may have sent a signal without waiting. We wait first.
+      if (!closed.hadToBeStopped && !(talk.isLive && closed.signal === 'SIGTERM'))
+        return closed.signal === undefined || undefined;
       const severity = version === MODERN_VERSION ? 'warning' : 'info';
       return {
         message: msg`The server kept running after its input closed, and had to be stopped.`,
