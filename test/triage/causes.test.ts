@@ -188,7 +188,11 @@ test.each([
     [start(), call('a', {}, { result: { content: [{ text: 'x'.repeat(200_000) }] } })],
   ],
   ['slow', 'up to 3 s', [start(), times(9, () => call('a')), call('a', {}, { result: {} }, 3000)]],
-  ['gap', 'withheld', [start(), hung(), { kind: 'gap', reason: 'withheld', from: 'server' }]],
+  [
+    'gap',
+    'withheld, as it could not be scanned',
+    [start(), hung(), { kind: 'gap', reason: 'withheld', from: 'server' }],
+  ],
   ['http-failure', 'No login', [HTTP, http('POST', 401, { rpc: 'initialize' })]],
   [
     'http-failure',

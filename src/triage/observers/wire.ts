@@ -21,6 +21,13 @@ const MANGLED: Diagnosis = {
 };
 const NOT_UTF8: Diagnosis = { cause: 'encoding', message: msg`A line is not valid UTF-8.`, hint: USE_UTF8 };
 
+/** Without sizes and counts, since one finding stands for all the gaps of a kind. */
+const GAP_REASONS = new Map([
+  ['withheld', msg`a frame was withheld, as it could not be scanned for secrets`],
+  ['undecodable', msg`a compressed body could not be decoded`],
+  ['lost', msg`some events could not be kept`],
+]);
+
 const MESSAGE_MARK = /["']jsonrpc["']\s*:/;
 const JSON_PIECE = /^\s*(?:["{}\]]|\[$)/;
 const MOST_REMEMBERED = 1000;
@@ -84,7 +91,7 @@ function gapAt({ reason, bytes }: Gap, line: number): Sighting {
       ...place,
       cause: 'gap',
       subject: 'recording',
-      message: msg`Traffic is missing from the recording: ${reason}.`,
+      message: msg`Traffic is missing from the recording: ${GAP_REASONS.get(reason) ?? reason}.`,
     };
   return {
     ...place,
