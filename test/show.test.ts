@@ -35,7 +35,7 @@ test('prints a summary, and each step as what it is', async () => {
     tools/call lost      1       0        -        -        -
     unanswered: tools/call lost #4
 
-      0.000 · open
+      0.000 · opened
       0.010 → initialize #0  {"protocolVersion":"2025-11-25","capabilities":{},"clientInfo":{"name":"c","version":"1"}}
       0.020 ← initialize #0 10.0 ms  {"protocolVersion":"2025-11-25","capabilities":{"tools":{}},"serverInfo":{"name":"s","version":"1"}}
       0.030 → notifications/initialized

@@ -41,7 +41,7 @@ export function stepLabel({ kind, event, message, call }: Step): Text {
     case 'stderr':
       return msg`stderr`;
     case 'open':
-      return msg`open`;
+      return msg`opened`;
     case 'close':
       return closeLabel(event);
     case 'gap':
