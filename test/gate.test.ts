@@ -369,7 +369,7 @@ describe('the policy', () => {
       '{"redact": {"patterns": [{"name": "a", "pattern": "("}]}}',
       /\/redact\/patterns\/0\/pattern: Invalid regular expression/,
     ],
-    ['{\n"rules" {}}', /mcptap\.json:2:9: this is not valid JSON/],
+    ['{\n"rules" {}}', /mcptap\.json:2:9: this is not valid JSON \(a colon is missing\)/],
   ])('the mistake in %j is reported with its place', async (config, expected) => {
     const box = sandbox();
     configure(box, config);

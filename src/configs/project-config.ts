@@ -6,6 +6,7 @@ import { formatPointer } from '../base/json-pointer.ts';
 import { msg, type Text } from '../base/text.ts';
 import { kindOfFile, wrongFile } from '../base/wrong-file.ts';
 import type { CustomRule } from '../trace/redaction/redactor.ts';
+import { jsonCause } from './files/syntax-causes.ts';
 import { type ProjectFields, projectSchema } from './project-schema.ts';
 
 const LARGEST_CHARACTERS = 2 ** 20;
@@ -75,9 +76,7 @@ export class ProjectConfig {
     }
     const [error] = errors;
     if (!error) return value ?? {};
-    const cause = printParseErrorCode(error.error)
-      .replace(/\B[A-Z]/g, ' $&')
-      .toLowerCase();
+    const cause = jsonCause(printParseErrorCode(error.error), this.#text, error);
     throw new Failure('input', msg`${this.#placeOf(error.offset)}: this is not valid JSON (${cause}).`, {
       hint: msg`Correct the file there.`,
     });

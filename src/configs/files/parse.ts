@@ -3,6 +3,7 @@ import type { Json } from '../../base/json.ts';
 import { msg, type Text } from '../../base/text.ts';
 import type { Format } from '../clients/client-spec.ts';
 import { lineAt, withoutLoneCr } from './saved-text.ts';
+import { jsonCause, yamlCause } from './syntax-causes.ts';
 
 export type Liberty = 'comments' | 'trailing-commas';
 
@@ -48,22 +49,13 @@ async function parseJsonc(text: string): Promise<Parsed> {
   };
   const [value, error] = read(false, true);
   if (error) {
-    const code = printParseErrorCode(error.error);
-    const token = text.slice(error.offset, error.offset + error.length);
-    return { line: lineAt(text, error.offset), cause: likelyCause(code, token) };
+    const cause = jsonCause(printParseErrorCode(error.error), text, error);
+    return { line: lineAt(text, error.offset), cause };
   }
   const liberties: Liberty[] = [];
   if (read(true, true)[1]) liberties.push('comments');
   if (read(false, false)[1]) liberties.push('trailing-commas');
   return { value: toJson(value ?? {}), liberties };
-}
-
-function likelyCause(code: string, token: string): Text {
-  if (/^Invalid(?:EscapeCharacter|Unicode)$/.test(code)) return msg`a backslash must be doubled`;
-  if (token.startsWith('```')) return msg`a Markdown fence was pasted with it`;
-  if (/^['‘’“”]/.test(token)) return msg`quotes must be straight and double`;
-  if (/^[\u00a0\u200b\u3000\ufeff]/.test(token)) return msg`an invisible character stands for a space`;
-  return msg`${code.replace(/\B[A-Z]/g, ' $&').toLowerCase()}`;
 }
 
 async function parseJson5(text: string): Promise<Parsed> {
@@ -84,8 +76,7 @@ async function parseYaml(text: string): Promise<Parsed> {
   const { parseDocument, visit } = (await import('yaml')).default;
   const document = parseDocument(text, { merge: true, uniqueKeys: false, logLevel: 'silent' });
   const [error] = document.errors;
-  if (error)
-    return { line: lineAt(text, error.pos[0]), cause: msg`${error.code.replaceAll('_', ' ').toLowerCase()}` };
+  if (error) return { line: lineAt(text, error.pos[0]), cause: yamlCause(error.code) };
   visit(document, {
     // An argument such as 3.10 or 007 means its digits.
     Scalar(_, node) {
