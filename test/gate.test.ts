@@ -363,7 +363,9 @@ describe('the policy', () => {
       '{\n  "suppress": [\n    { "rule": "drift.tool-removed", "subject": "a" }]}',
       /mcptap\.json:3:5: at \/suppress\/0\/reason/,
     ],
-    ['{"server": {}}', /mcptap\.json:1:2: .*no such setting/],
+    ['{"server": {}}', /mcptap\.json:1:2: .*no such field/],
+    ['{"suppress": [{"rule": "a.b", "subject": "a", "raeson": "x"}]}', /0\/raeson: There is no such field/],
+    ['{"rules": {"drift": "off"}}', /mcptap\.json:1:12: .*neither a rule id nor a family/],
     ['{"servers": {"a": {}}}', /either a command or a url/],
     [
       '{"redact": {"patterns": [{"name": "a", "pattern": "("}]}}',

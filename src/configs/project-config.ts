@@ -3,6 +3,7 @@ import type { z } from 'zod';
 import { errorMessage, Failure } from '../base/failure.ts';
 import { readTextFile } from '../base/files.ts';
 import { formatPointer } from '../base/json-pointer.ts';
+import { type Mistake, mistakeOf } from '../base/schema-issue.ts';
 import { msg, type Text } from '../base/text.ts';
 import { kindOfFile, wrongFile } from '../base/wrong-file.ts';
 import type { CustomRule } from '../trace/redaction/redactor.ts';
@@ -10,8 +11,6 @@ import { jsonCause } from './files/syntax-causes.ts';
 import { type ProjectFields, projectSchema } from './project-schema.ts';
 
 const LARGEST_CHARACTERS = 2 ** 20;
-
-type Path = readonly (string | number)[];
 
 /** A project's mcptap.json. It may hold comments and trailing commas. */
 export class ProjectConfig {
@@ -34,7 +33,7 @@ export class ProjectConfig {
     }
     this.#text = readTextFile(path);
     const parsed = projectSchema.safeParse(this.#parse());
-    if (!parsed.success) throw this.#explain(parsed.error.issues[0]);
+    if (!parsed.success) throw this.#explain(parsed.error);
     this.fields = parsed.data;
     for (const [name, { command, url }] of Object.entries(this.fields.servers ?? {})) {
       if ((command === undefined) === (url === undefined))
@@ -51,7 +50,7 @@ export class ProjectConfig {
 
   /** A failure that names the line and column of what `path` leads to, or of the nearest thing that is there. */
   mistake(
-    path: Path,
+    path: Mistake['path'],
     problem: Text,
     hint = msg`Its schema is mcptap.schema.json, in the mcptap package.`,
   ): Failure {
@@ -82,25 +81,16 @@ export class ProjectConfig {
     });
   }
 
-  #explain(issue: z.core.$ZodIssue | undefined): Failure {
-    const path = (issue?.path ?? []).map((step) => (typeof step === 'number' ? step : String(step)));
-    switch (issue?.code) {
-      case 'unrecognized_keys':
-        return this.mistake([...path, issue.keys[0] ?? ''], msg`There is no such setting.`);
-      case 'invalid_type':
-        return this.mistake(
-          path,
-          msg`It must be given, and be of type ${issue.expected === 'record' ? 'object' : issue.expected}.`,
-        );
-      case 'invalid_value':
-        return this.mistake(path, msg`It must be one of ${issue.values.join(', ')}.`);
-      case 'too_small':
-        return this.mistake(path, msg`It must not be empty.`);
-      case 'invalid_key':
-        return this.mistake(path, msg`This is neither a rule id nor a family such as safety.*.`);
-      default:
-        return this.mistake(path, msg`${issue?.message ?? ''}`);
-    }
+  #explain(error: z.ZodError): Failure {
+    const { path, problem } = mistakeOf(error);
+    // Only the keys of "rules" have a form to keep to.
+    const isBadKey = error.issues.some(
+      (issue) => issue.code === 'invalid_key' && String(issue.path) === String(path),
+    );
+    return this.mistake(
+      path,
+      isBadKey ? msg`This is neither a rule id nor a family such as safety.*.` : problem,
+    );
   }
 
   #placeOf(offset: number): string {
