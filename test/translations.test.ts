@@ -69,3 +69,12 @@ test('what people read is Chinese, and what programs read is not', async () => {
     await isChinese('request', '--json', 'nothing', '--', ...DEMO),
   ]).toEqual([false, false, false, false]);
 });
+
+test.each([[['lint']], [['ls', '-v']], [['request', 'nothing']]])(
+  '%j sets no space after a full-width colon',
+  async (args) => {
+    const { stdout, stderr } = await sandbox().run([...args, '--', ...DEMO], { env: { MCPTAP_LANG: 'zh' } });
+    expect(stdout + stderr).toMatch(/：\S/);
+    expect(stdout + stderr).not.toMatch(/： /);
+  },
+);

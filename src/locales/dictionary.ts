@@ -41,6 +41,11 @@ function typeset(wording: readonly string[], values: readonly TextValue[]): Text
   return new Text(joined, values);
 }
 
+/** What parts a translated text from the next on its line. A full-width mark brings its own space. */
+export function spaceAfter(said: string): string {
+  return /[\u3002\uff1a\uff1f]$/.test(said) ? '' : ' ';
+}
+
 /** Like `english`, in the dictionary's language. */
 export function translate(
   text: Text,

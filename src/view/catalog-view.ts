@@ -45,9 +45,7 @@ export function catalogLines(
     return (isVerbose ? escapeLines(prose) : [screen.fit('    ', prose.replace(/\s+/g, ' '))]).map(paint.dim);
   };
   const schema = (title: Text, value: Json | undefined): string[] =>
-    isVerbose && value !== undefined
-      ? escapeLines(`${screen.say(title)} ${writeJson(value, { indent: 2 })}`)
-      : [];
+    isVerbose && value !== undefined ? escapeLines(screen.lead(title) + writeJson(value, { indent: 2 })) : [];
   const section = (
     title: Text,
     items: readonly JsonObject[],

@@ -7,6 +7,7 @@ import type { Availability, Inspection } from '../configs/entries/inspect.ts';
 import { outline } from '../configs/entries/masking.ts';
 import type { FileProblem } from '../configs/files/config-file.ts';
 import type { Issue } from '../configs/issue.ts';
+import { spaceAfter } from '../locales/dictionary.ts';
 import { escapeLine } from './escape.ts';
 import type { Screen } from './screen.ts';
 import { indent, table } from './table.ts';
@@ -73,8 +74,11 @@ export function discoveryLines(
   const short: Clean = (value) =>
     clean(value.startsWith(home + sep) ? `~${value.slice(home.length)}` : value);
   const say = (text: Text): string => screen.say(text, short);
-  const issueLine = ({ severity, message, hint }: Issue): string =>
-    `${severity === 'error' ? paint.red('✗') : paint.yellow('!')} ${say(message)} ${paint.dim(hint ? say(hint) : '')}`.trimEnd();
+  const issueLine = ({ severity, message, hint }: Issue): string => {
+    const said = say(message);
+    const advice = hint ? spaceAfter(said) + paint.dim(say(hint)) : '';
+    return `${severity === 'error' ? paint.red('✗') : paint.yellow('!')} ${said}${advice}`;
+  };
   const files = [
     ...groupBy(servers, ({ entry }) => `${entry.client.id} ${entry.file.path}`).values(),
   ].flatMap((group) => {

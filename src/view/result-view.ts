@@ -9,9 +9,9 @@ import { formatBytes } from './units.ts';
 
 export function errorLines(screen: Screen, error: Json): string[] {
   const [code = null, message, data] = ['code', 'message', 'data'].map((key) => at(error, key));
-  const head = screen.paint.red(screen.say(msg`Error ${writeJson(code)}:`));
+  const head = screen.lead(msg`Error ${writeJson(code)}:`, screen.paint.red);
   return [
-    `${head} ${escapeLines(asString(message) ?? writeJson(error)).join('\n')}`,
+    head + escapeLines(asString(message) ?? writeJson(error)).join('\n'),
     ...(data === undefined ? [] : indent(jsonLines(data))),
   ];
 }

@@ -1,7 +1,7 @@
 import type { Writable } from 'node:stream';
 import picocolors from 'picocolors';
 import type { Text } from '../base/text.ts';
-import { type Dictionary, translate } from '../locales/dictionary.ts';
+import { type Dictionary, spaceAfter, translate } from '../locales/dictionary.ts';
 import type { Environment } from '../transport/system.ts';
 import { escapeLine } from './escape.ts';
 import { cut, widthOf } from './width.ts';
@@ -50,6 +50,12 @@ export class Screen {
   /** The one place where a message becomes a string for people. Its values cannot control the terminal. */
   say(text: Text, clean: (value: string) => string = (value) => value): string {
     return translate(text, this.dictionary, (value) => escapeLine(clean(value)));
+  }
+
+  /** A message that more follows on the same line, with the space that its language wants after it. */
+  lead(text: Text, colour: (said: string) => string = (said) => said): string {
+    const said = this.say(text);
+    return colour(said) + spaceAfter(said);
   }
 
   /** Text from outside, escaped and cut to what is left of the line after `prefix`. */

@@ -46,16 +46,17 @@ export function verdictLines(screen: Screen, verdict: Verdict, { listsRules }: V
   const findings = worstFirst(verdict).map((finding) =>
     findingLines(screen, finding, rules.get(finding.rule)),
   );
-  const outcome = ok
+  const [outcome, colour] = ok
     ? skipped.length === report.outcomes.length
-      ? paint.yellow(screen.say(msg`Nothing could be checked:`))
-      : paint.green(screen.say(msg`Passed:`))
-    : paint.red(screen.say(msg`Failed (--fail-on ${failOn}):`));
+      ? [msg`Nothing could be checked:`, paint.yellow]
+      : [msg`Passed:`, paint.green]
+    : [msg`Failed (--fail-on ${failOn}):`, paint.red];
+  const head = screen.lead(outcome, (said) => paint.bold(colour(said)));
   const tally = screen.say(
     msg`${countFindings(report.findings)}. Rules: ${passed.length} passed, ${skipped.length} skipped.`,
   );
   const blocks = [[...passes, ...skips, ...excuses], ...findings].filter((block) => block.length > 0);
-  return [...blocks.flatMap((block) => [...block, '']), `${paint.bold(outcome)} ${tally}`];
+  return [...blocks.flatMap((block) => [...block, '']), head + tally];
 }
 
 function findingLines(screen: Screen, finding: Finding, rule: RuleInfo | undefined): string[] {
