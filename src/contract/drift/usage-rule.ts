@@ -1,3 +1,4 @@
+import { groupBy } from '../../base/group-by.ts';
 import type { Json } from '../../base/json.ts';
 import { sameJson } from '../../base/json-write.ts';
 import { english, msg, plural, type Text } from '../../base/text.ts';
@@ -112,14 +113,4 @@ function report(tool: string, calls: readonly RecordedCall[], check: Check): Obs
           severity: 'warning',
         };
   });
-}
-
-function groupBy<T>(items: readonly T[], keyOf: (item: T) => string): Map<string, [T, ...T[]]> {
-  const groups = new Map<string, [T, ...T[]]>();
-  for (const item of items) {
-    const group = groups.get(keyOf(item));
-    if (group) group.push(item);
-    else groups.set(keyOf(item), [item]);
-  }
-  return groups;
 }
