@@ -1,6 +1,7 @@
 import { closestNames } from '../../base/closest.ts';
 import { asObject, at, type JsonObject, members, without } from '../../base/json.ts';
 import { canonicalJson } from '../../base/json-write.ts';
+import { oncePer } from '../../base/once-per.ts';
 import { msg, type Text } from '../../base/text.ts';
 import type { Matching } from './matching.ts';
 
@@ -20,12 +21,10 @@ const FINGERPRINTS: readonly ((entry: JsonObject) => string | undefined)[] = [
   },
 ];
 
-const renames = new WeakMap<Matching, Map<string, string>>();
+const renames = oncePer(likelyRenames);
 
 export function renameHint(removed: string, matching: Matching): Text | undefined {
-  const known = renames.get(matching) ?? likelyRenames(matching);
-  renames.set(matching, known);
-  const name = known.get(removed);
+  const name = renames(matching).get(removed);
   return name === undefined ? undefined : msg`It may have been renamed to ${name}.`;
 }
 

@@ -1,4 +1,5 @@
 import { asObject, asString, at, type JsonObject, members, without } from '../../base/json.ts';
+import { oncePer } from '../../base/once-per.ts';
 import { msg } from '../../base/text.ts';
 import type { Observation, Rule } from '../../report/rule.ts';
 import { eachChanged, eachUnmatched, textChanges } from './judges.ts';
@@ -66,14 +67,15 @@ export const resourceRules: readonly Rule<ContractPair>[] = [
   },
 ];
 
-const byOutline = new WeakMap<Unmatched, Map<string, string>>();
+/** Only in `{?…}`, `{&…}` and `{;…}` are names part of the URI. */
+const outline = (template: string): string => template.replace(/\{([+#./]?)\w+(\*?)\}/g, '{$1$2}');
+const byOutline = oncePer(
+  ({ entries }: Unmatched) => new Map([...entries.keys()].map((key) => [outline(key), key])),
+);
 
-/** The added template that matches the same URIs. Only in `{?…}`, `{&…}` and `{;…}` are names part of the URI. */
+/** The added template that matches the same URIs. */
 function twinOf(template: string, added: Unmatched): string | undefined {
-  const outline = (text: string): string => text.replace(/\{([+#./]?)\w+(\*?)\}/g, '{$1$2}');
-  const twins = byOutline.get(added) ?? new Map([...added.entries.keys()].map((key) => [outline(key), key]));
-  byOutline.set(added, twins);
-  return twins.get(outline(template));
+  return byOutline(added).get(outline(template));
 }
 
 function resourceChanges({ key, before, after }: Kept): Observation[] {

@@ -1,5 +1,5 @@
 import { asArray, at, isObject, type Json, type JsonObject, members, stringsIn } from '../../base/json.ts';
-import { oncePer } from '../once-per.ts';
+import { oncePer } from '../../base/once-per.ts';
 import { childPointer } from '../walk-json.ts';
 
 /** A place where a schema stands, so that its keys are keywords and not property names or example data. */

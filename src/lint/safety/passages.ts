@@ -1,6 +1,6 @@
 import { at, type Json } from '../../base/json.ts';
+import { oncePer } from '../../base/once-per.ts';
 import { entriesOf } from '../entries.ts';
-import { oncePer } from '../once-per.ts';
 import type { LintSubject, LintTarget, RecordedAnswer } from '../subject.ts';
 import { type JsonPlace, walkJson } from '../walk-json.ts';
 import { signer } from './prefilter.ts';

@@ -1,5 +1,6 @@
 import { isArray, isObject, type Json, members } from '../../../base/json.ts';
 import { canonicalJson } from '../../../base/json-write.ts';
+import { oncePer } from '../../../base/once-per.ts';
 import type { SchemaTerm, Term } from '../model/term.ts';
 import {
   constrains,
@@ -17,13 +18,7 @@ export interface Outline {
   readonly inner: readonly Term[];
 }
 
-const outlines = new WeakMap<SchemaTerm, Outline>();
-
-export function outlineOf(term: SchemaTerm): Outline {
-  const outline = outlines.get(term) ?? drawOutline(term);
-  outlines.set(term, outline);
-  return outline;
-}
+export const outlineOf = oncePer(drawOutline);
 
 function drawOutline(term: SchemaTerm): Outline {
   const { document } = term;
