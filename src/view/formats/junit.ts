@@ -1,4 +1,5 @@
 import type { Finding } from '../../report/report.ts';
+import { escapeMarkup } from '../escape.ts';
 import { fitting } from './fitting.ts';
 import { describeFinding, inertLine, placeOf, sentence } from './plain-text.ts';
 import { failsGate, type Verdict, worstFirst } from './verdict.ts';
@@ -25,7 +26,7 @@ export function formatJunit(verdict: Verdict): string {
   return [
     '<?xml version="1.0" encoding="UTF-8"?>',
     `<testsuites name="mcptap" ${totals}>`,
-    `  <testsuite name="${escapeXml(`mcptap ${verdict.command} ${inertLine(verdict.target)}`)}" ${totals}>`,
+    `  <testsuite name="${escapeMarkup(`mcptap ${verdict.command} ${inertLine(verdict.target)}`)}" ${totals}>`,
     ...rendered,
     ...(leftOut > 0 ? [`    <system-out>${leftOut} more test cases did not fit.</system-out>`] : []),
     '  </testsuite>',
@@ -75,14 +76,8 @@ function withUniqueNames(cases: readonly TestCase[]): TestCase[] {
 }
 
 function render({ rule, name, outcome, message = '', details = message }: TestCase): string {
-  const start = `    <testcase classname="${escapeXml(rule)}" name="${escapeXml(name)}" time="0"`;
+  const start = `    <testcase classname="${escapeMarkup(rule)}" name="${escapeMarkup(name)}" time="0"`;
   if (!outcome) return `${start}/>`;
-  const attributes = outcome === 'system-out' ? '' : ` message="${escapeXml(message)}"`;
-  return `${start}>\n      <${outcome}${attributes}>${escapeXml(details)}</${outcome}>\n    </testcase>`;
-}
-
-const ENTITIES: Readonly<Record<string, string>> = { '&': '&amp;', '<': '&lt;', '>': '&gt;', '"': '&quot;' };
-
-function escapeXml(text: string): string {
-  return text.replace(/[&<>"]/g, (character) => ENTITIES[character] ?? character);
+  const attributes = outcome === 'system-out' ? '' : ` message="${escapeMarkup(message)}"`;
+  return `${start}>\n      <${outcome}${attributes}>${escapeMarkup(details)}</${outcome}>\n    </testcase>`;
 }

@@ -1,7 +1,6 @@
-import { escapeLines } from '../escape.ts';
+import { escapeLines, escapeMarkup } from '../escape.ts';
 
 const PIECE_LENGTH = 16_384;
-const ENTITIES: Readonly<Record<string, string>> = { '&': '&amp;', '<': '&lt;', '>': '&gt;', '"': '&quot;' };
 
 /** HTML that is safe to put into a page as it is. Only `html` and `asText` make one from outside text. */
 export class Markup {
@@ -26,7 +25,7 @@ export function asText(text: string): Markup {
   const safe = escapeLines(text).join('\n');
   // Replacing all through megabytes of markup at once takes many times their size.
   const pieces = Array.from({ length: Math.ceil(safe.length / PIECE_LENGTH) }, (_, index) =>
-    safe.slice(index * PIECE_LENGTH, (index + 1) * PIECE_LENGTH).replace(/[&<>]/g, entityOf),
+    escapeMarkup(safe.slice(index * PIECE_LENGTH, (index + 1) * PIECE_LENGTH), /[&<>]/g),
   );
   return new Markup(pieces.join(''));
 }
@@ -34,9 +33,5 @@ export function asText(text: string): Markup {
 function sourceOf(part: Part): string {
   if (part instanceof Markup) return part.source;
   if (typeof part === 'object') return part.map(sourceOf).join('');
-  return part === false || part === undefined ? '' : String(part).replace(/[&<>"]/g, entityOf);
-}
-
-function entityOf(character: string): string {
-  return ENTITIES[character] ?? character;
+  return part === false || part === undefined ? '' : escapeMarkup(String(part));
 }
