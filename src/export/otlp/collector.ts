@@ -1,5 +1,6 @@
 import { promisify } from 'node:util';
 import { gzip } from 'node:zlib';
+import { retryAfterMs } from '../../base/backoff.ts';
 import { errorMessage, Failure } from '../../base/failure.ts';
 import { asNumber, asString, at } from '../../base/json.ts';
 import { msg, type Text } from '../../base/text.ts';
@@ -45,14 +46,12 @@ export function collectorAt(network: Network, settings: CollectorSettings, resou
 function readReply({ status, headers, json }: JsonReply, count: number): Delivery {
   if (status < 200 || status >= 300) {
     const reason = asString(at(json, 'message'));
-    const after = headers['retry-after'] || undefined;
-    const asked = [Number(after) * 1000, Date.parse(after ?? '') - Date.now()].find(Number.isFinite);
     return {
       accepted: 0,
       problem: reason
         ? msg`It answered with HTTP ${status}: ${reason}`
         : msg`It answered with HTTP ${status}.`,
-      retryAfterMs: PASSING.includes(status) ? (asked ?? 0) : undefined,
+      retryAfterMs: PASSING.includes(status) ? (retryAfterMs(headers['retry-after']) ?? 0) : undefined,
     };
   }
   const stated = at(json, 'partialSuccess', 'rejectedSpans');

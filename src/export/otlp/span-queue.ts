@@ -1,3 +1,4 @@
+import { backoffMs } from '../../base/backoff.ts';
 import { msg, type Text } from '../../base/text.ts';
 import { pause, within } from '../../base/timers.ts';
 import type { Deliver } from './collector.ts';
@@ -7,7 +8,6 @@ const MOST_QUEUED_CHARACTERS = 16 * 2 ** 20;
 /** Collectors refuse bodies of a few megabytes. */
 const MOST_BATCH_CHARACTERS = 2 ** 20;
 const MOST_ATTEMPTS = 5;
-const FIRST_WAIT_MS = 500;
 const LONGEST_WAIT_MS = 300_000;
 
 export type QueueLimits = Pick<CollectorSettings, 'delayMs' | 'mostQueued' | 'mostInBatch'>;
@@ -102,7 +102,7 @@ export class SpanQueue {
     const { signal } = this.#closing;
     if (askedMs > LONGEST_WAIT_MS || (signal.aborted && attempt > 1)) return false;
     const earliest = performance.now() + askedMs;
-    await pause(Math.max(askedMs, FIRST_WAIT_MS * 2 ** (attempt - 1) * (1 - Math.random() / 4)), signal);
+    await pause(Math.max(askedMs, backoffMs(attempt - 1)), signal);
     if (earliest >= this.#deadline) return false;
     await pause(Math.max(0, earliest - performance.now()));
     return true;

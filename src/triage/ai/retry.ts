@@ -1,8 +1,8 @@
+import { backoffMs, retryAfterMs } from '../../base/backoff.ts';
 import { at } from '../../base/json.ts';
 import type { JsonReply } from '../../transport/network/json-call.ts';
 
 const MOST_RETRIES = 2;
-const FIRST_WAIT_MS = 500;
 /** Asked to wait for longer, a person would rather be told. */
 const LONGEST_WAIT_MS = 60_000;
 
@@ -14,7 +14,7 @@ export function retryDelay(
 ): number | undefined {
   if (retries >= MOST_RETRIES || (reply && !isPassing(reply))) return undefined;
   const asked = reply && askedDelay(reply, now);
-  if (asked === undefined) return FIRST_WAIT_MS * 2 ** retries * (1 - Math.random() / 4);
+  if (asked === undefined) return backoffMs(retries);
   return asked <= LONGEST_WAIT_MS ? Math.max(0, asked) : undefined;
 }
 
@@ -26,10 +26,6 @@ function isPassing({ status, headers, json }: JsonReply): boolean {
 }
 
 function askedDelay({ headers }: JsonReply, now: number): number | undefined {
-  const after = headers['retry-after'] || undefined;
-  return [
-    Number(headers['retry-after-ms'] || undefined),
-    Number(after) * 1000,
-    Date.parse(after ?? '') - now,
-  ].find(Number.isFinite);
+  const exact = Number(headers['retry-after-ms'] || undefined);
+  return Number.isFinite(exact) ? exact : retryAfterMs(headers['retry-after'], now);
 }
