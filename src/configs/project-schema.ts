@@ -72,4 +72,3 @@ export const projectSchema = z
   .meta({ title: 'mcptap.json' });
 
 export type ProjectFields = z.infer<typeof projectSchema>;
-export type ServerEntry = z.infer<typeof server>;

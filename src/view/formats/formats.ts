@@ -13,5 +13,3 @@ export const FORMATS = {
   junit: formatJunit,
   github: formatGithub,
 } as const satisfies Record<string, (verdict: Verdict) => string>;
-
-export type FormatName = keyof typeof FORMATS;
