@@ -1,6 +1,7 @@
 import { realpathSync } from 'node:fs';
 import { Failure } from '../../base/failure.ts';
-import { at, isArray, type Json } from '../../base/json.ts';
+import type { Json } from '../../base/json.ts';
+import { resolvePath } from '../../base/json-pointer.ts';
 import { msg, type Text } from '../../base/text.ts';
 import type { Format } from '../clients/client-spec.ts';
 import { type Liberty, parseConfig } from './parse.ts';
@@ -50,10 +51,7 @@ export async function parseConfigFile(
 }
 
 export function valueAt(value: Json | undefined, path: KeyPath): Json | undefined {
-  return path.reduce<Json | undefined>(
-    (parent, step) => (isArray(parent) ? parent[Number(step)] : at(parent, String(step))),
-    value,
-  );
+  return resolvePath(value, path.map(String));
 }
 
 export function realPathOf(path: string): string {
