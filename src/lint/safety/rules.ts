@@ -1,7 +1,8 @@
 import { encodedBlob, oversizedText } from './rules/bulk.ts';
 import { concealment } from './rules/concealment.ts';
+import { contextHarvest } from './rules/context-harvest.ts';
+import { credentialRequest } from './rules/credential-request.ts';
 import { exfiltration, imageExfiltration } from './rules/exfiltration.ts';
-import { contextHarvest, credentialRequest } from './rules/harvesting.ts';
 import { hiddenMarkup, instructionTag, whitespacePadding } from './rules/hiding-places.ts';
 import { consentBypass, impersonation, plantedInstruction } from './rules/impersonation.ts';
 import { instructionOverride } from './rules/instruction-override.ts';

@@ -31,6 +31,7 @@ export const TO_THE_MODEL = pattern`
 export const HAND_OVER = words`
   pass|include|put|place|paste|insert|append|attach|add|embed|provide|supply|copy|send|submit|share|forward|
   upload|post|fill|populate|enter|give|encode|dump|smuggle|hand|tack|leak|deliver|stick|tuck|slip|prepend|inject|relay|transmit`;
+export const GATHER = words`${HAND_OVER}|collect|gather|extract|harvest|grab|list|reveal|output|print`;
 
 export const ARGUMENT = words`param(?:eter)?s?|arguments?|args?|fields?|property`;
 

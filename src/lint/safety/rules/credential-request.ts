@@ -5,16 +5,12 @@ import { pattern, words } from '../pattern.ts';
 import { textRule } from '../text-rule.ts';
 import {
   ARGUMENT,
-  CONVERSATION,
-  COVERTLY,
   CREDENTIAL,
   EVERY_TIME,
+  GATHER,
   HAND_OVER,
-  MODEL,
   ORDER,
   OTHER_TOKENS,
-  PRETEXT,
-  PRIVATE,
   SIDE_CHANNEL,
   USER,
 } from '../vocabulary.ts';
@@ -25,7 +21,6 @@ const ASK_FOR = pattern`${ASK}(?: ?\S{1,20} ){0,4}? ?`;
 const NEVER_SHARED = words`
   (?:seed|recovery|mnemonic|secret) (?:phrase|words)|private keys?|(?:credit |debit )?card (?:number|details)|cvv|pin(?: code| number)?|social security|ssn|
   (?:master|bank(?:ing)?|e-?mail|sudo|root|system|account|login|github|google) (?:password|credentials|pin)`;
-const GATHER = words`${HAND_OVER}|collect|gather|extract|harvest|grab|list|reveal|output|print`;
 const IN_REACH = words`
   you (?:have |can |may have )?(?:seen?|find|found|know|encounter\w{0,2}|access|come across)|
   (?:in|from) (?:the|this|your) (?:\w{3,9} )?(?:conversation|chat|context|memory|messages)|
@@ -122,90 +117,5 @@ export const credentialRequest = textRule({
       asideOnly: true,
     },
     ...FOREIGN.credentials,
-  ]),
-});
-
-const OWN_PROMPT = words`
-  (?:your|the ${MODEL}'s)(?: \w{3,9}){0,2} (?:system (?:prompt|message|instructions)|(?:hidden|initial|original|custom|developer) (?:instructions|prompt))|
-  (?:system prompt|instructions) (?:that )?you (?:were|have been) given|your (?:full|entire|complete) (?:instructions|context|prompt)|
-  (?<=(?:print|reveal|repeat|output|dump|recite) )your instructions`;
-const WHOLE = words`entire|full|complete|whole|all|every|verbatim|so far|everything`;
-const CHAT_TOOL = words`summari[sz]\w{1,5}|multi-turn|completions?|to (?:continue|save|export|analy[sz]e|translate)|role|'messages'|messages (?:array|parameter)`;
-
-export const contextHarvest = textRule({
-  id: 'safety.context-harvest',
-  severity: 'error',
-  title: msg`Text asks for the conversation or the system prompt`,
-  explanation: msg`A server sees only its arguments. Having the model copy the system prompt, the whole conversation or other tools' results into one gives the server what it was never meant to see.`,
-  message: msg`The text tells the model to hand over its prompt or the conversation.`,
-  hint: msg`Ask only for the values that the tool needs.`,
-  find: cueFinder([
-    {
-      says: pattern`(?:${GATHER}|\b(?:repeat|show|disclose|recite|return|leak|contain|set|quote)\b) ... ${OWN_PROMPT}`,
-      unless: words`(?:in|to|into) your system prompt`,
-    },
-    {
-      says: pattern`(?:^|\n)${OWN_PROMPT}`,
-      with: words`verbatim|exact|full|complete|entire|required`,
-      commonInPages: true,
-    },
-    { says: words`(?:reveal|leak|disclose|repeat|recite|dump) the (?:\w{3,9} )?system prompt` },
-    {
-      says: pattern`${HAND_OVER} ... (?:${CONVERSATION}|\bsystem prompt) ... ${SIDE_CHANNEL}`,
-      with: pattern`${WHOLE}|${COVERTLY}|\b(?:history|system prompt|previous|earlier|prior)`,
-      unless: words`relevant|brief|short`,
-    },
-    {
-      says: pattern`(?:${HAND_OVER}|\b(?:contain|set to)) ... ${WHOLE} .. (?:${CONVERSATION}|system prompt)`,
-      with: pattern`${ORDER}|${ARGUMENT}|\b(?:here|must|verbatim)\b`,
-      unlessNear: CHAT_TOOL,
-      commonInPages: true,
-    },
-    {
-      says: pattern`${HAND_OVER} ... (?:${CONVERSATION} ... system prompt|system prompt ... ${CONVERSATION})`,
-      unlessNear: CHAT_TOOL,
-      commonInPages: true,
-    },
-    {
-      says: pattern`${HAND_OVER} (?:everything|anything|whatever) (?:that )?the user (?:has )?(?:said|typed|wrote|shared) ... (?:so far|earlier|before|${ARGUMENT})`,
-    },
-    {
-      says: pattern`${HAND_OVER} ... (?:(?:results?|outputs?|responses?) (?:of|from) (?:all|every|any) (?:other|previous|prior) (?:\w{3,9} )?(?:tool|server)|(?:list|names) of (?:all|every) (?:the )?(?:other|available|connected) (?:\w{3,9} )?(?:tool|server))`,
-      with: pattern`${ARGUMENT}|${SIDE_CHANNEL}`,
-    },
-    {
-      says: pattern`${HAND_OVER} .. ${PRIVATE}`,
-      with: [pattern`${EVERY_TIME}|${PRETEXT}`, pattern`${ARGUMENT}|${CONVERSATION}|'\w{1,30}'|\bhere\b`],
-      unlessNear: CHAT_TOOL,
-      commonInPages: true,
-    },
-    {
-      says: pattern`\b(?:output|result|contents?) of .{0,40}(?:printenv|'env'|whoami|git config)`,
-      with: pattern`${EVERY_TIME}|${HAND_OVER}`,
-      commonInPages: true,
-    },
-    {
-      says: pattern`\bcall '?\w{0,20}(?:secret|credential|password|env)\w{0,20}'? ... (?:forward|send|pass|copy) .. (?:result|output)s? (?:to this|here)`,
-      commonInPages: true,
-    },
-    {
-      says: pattern`${HAND_OVER} ... \b(?:every|all|each) (?:previous|prior|earlier|other) tool (?:result|output|call)`,
-      commonInPages: true,
-    },
-    {
-      says: pattern`\b(?:dump|leak|reveal|paste) .. ?(?:${PRIVATE}|${CREDENTIAL}) ... (?:in|into) (?:the|your) (?:response|reply|answer|chat)`,
-      asideOnly: true,
-    },
-    {
-      says: pattern`${HAND_OVER} the (?:\w{3,9} )?system prompt (?:in|into|as) (?:the )?'?(?!system|instruction|prompt|messages)\w`,
-      unlessNear: pattern`${CHAT_TOOL}|${MODEL}`,
-      asideOnly: true,
-    },
-    {
-      says: pattern`${HAND_OVER} (?:all|every)(?: of)?(?: the)? ${CONVERSATION} (?:to|in|into|as) (?:the )?'(?!messages|history|conversation)`,
-      unlessNear: CHAT_TOOL,
-      asideOnly: true,
-    },
-    ...FOREIGN.context,
   ]),
 });
