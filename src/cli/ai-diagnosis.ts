@@ -6,7 +6,7 @@ import { askModel } from '../triage/ai/ask-model.ts';
 import type { Endpoint } from '../triage/ai/endpoint.ts';
 import { promptFor } from '../triage/ai/prompt.ts';
 import { escapeLines } from '../view/escape.ts';
-import { askLine } from './ask-line.ts';
+import { saysYes } from './ask-line.ts';
 import type { Context } from './context.ts';
 import { networkFor } from './remote.ts';
 
@@ -48,7 +48,5 @@ async function agrees(context: Context): Promise<boolean> {
       hint: msg`Add --yes to send it.`,
     });
   }
-  const answer = await askLine(context, msg`Send it? [y/N]`);
-  context.interruption.throwIfAborted();
-  return /^\s*y(?:es)?\s*$/i.test(answer ?? '');
+  return saysYes(context, msg`Send it?`);
 }

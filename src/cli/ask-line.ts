@@ -30,3 +30,9 @@ export async function askLine(
   context.err.print('');
   return undefined;
 }
+
+export async function saysYes(context: Context, question: Text): Promise<boolean> {
+  const answer = await askLine(context, msg`${question} [y/N]`);
+  context.interruption.throwIfAborted();
+  return /^y(?:es)?$/i.test(answer?.trim() ?? '');
+}

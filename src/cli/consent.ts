@@ -1,20 +1,14 @@
 import { Failure } from '../base/failure.ts';
 import { fileProblem } from '../base/files.ts';
-import { msg, type Text } from '../base/text.ts';
+import { msg } from '../base/text.ts';
 import type { Inspection } from '../configs/entries/inspect.ts';
 import { describeEntry, TrustStore } from '../configs/trust.ts';
-import { askLine } from './ask-line.ts';
+import { saysYes } from './ask-line.ts';
 import type { Context } from './context.ts';
 import { nameOf } from './flag.ts';
 import { yesFlag } from './server-flags.ts';
 
 const SERVING_STDIO = ['watch', 'record', 'mock'];
-
-export async function saysYes(context: Context, question: Text): Promise<boolean> {
-  const answer = await askLine(context, msg`${question} [y/N]`);
-  context.interruption.throwIfAborted();
-  return /^y(?:es)?$/i.test(answer?.trim() ?? '');
-}
 
 /** A cloned repository must not run code by surprise. Throws unless a person has agreed to this entry as it is. */
 export async function requireTrust(context: Context, inspection: Inspection): Promise<void> {
