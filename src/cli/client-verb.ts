@@ -116,3 +116,15 @@ function unsafeInteger(root: Json | undefined): string | undefined {
   }
   return undefined;
 }
+
+/** The remaining words, as `key=value` pairs. */
+export function takePairs(context: Context): [key: string, text: string][] {
+  return context.takeRest().map((word) => {
+    const at = word.indexOf('=');
+    if (at < 1)
+      throw context.usageFailure(
+        msg`"${word}" is not of the form key=value. A server's command needs quotes around it, or -- before it.`,
+      );
+    return [word.slice(0, at), word.slice(at + 1)];
+  });
+}

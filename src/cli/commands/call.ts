@@ -3,11 +3,11 @@ import type { Json, JsonObject } from '../../base/json.ts';
 import { msg } from '../../base/text.ts';
 import { followTask, needsTask } from '../../client/tasks.ts';
 import { propertyOf, typedValue, typesOf } from '../../client/typed-value.ts';
-import { runVerb, VERB_FLAGS, withProgress } from '../client-verb.ts';
+import { runVerb, takePairs, VERB_FLAGS, withProgress } from '../client-verb.ts';
 import type { Command } from '../command.ts';
+import { findListed } from '../find-listed.ts';
 import { anyText, optional } from '../flag.ts';
 import { readJsonFlag } from '../json-input.ts';
-import { findEntry, takePairs } from '../named-entry.ts';
 import { takeServer } from '../resolve-server.ts';
 
 const argsFlag = optional(
@@ -30,7 +30,7 @@ export const command: Command = {
     const pairs = takePairs(context);
     const given = (await readJsonFlag(context, argsFlag)) ?? {};
     return runVerb(context, server, 'tools/call', async (client) => {
-      const tool = await findEntry(client, 'tools', name);
+      const tool = await findListed(client, 'tools', name);
       const typed = pairs.map(([key, text]) => [key, typedArgument(tool, key, text)]);
       const params = {
         name,

@@ -1,8 +1,8 @@
 import { Failure } from '../../base/failure.ts';
 import { msg } from '../../base/text.ts';
-import { runVerb, VERB_FLAGS, withProgress } from '../client-verb.ts';
+import { runVerb, takePairs, VERB_FLAGS, withProgress } from '../client-verb.ts';
 import type { Command } from '../command.ts';
-import { findEntry, takePairs } from '../named-entry.ts';
+import { findListed } from '../find-listed.ts';
 import { takeServer } from '../resolve-server.ts';
 
 export const command: Command = {
@@ -20,7 +20,7 @@ export const command: Command = {
       );
       // Only a refusal is worth a listing, which tells a mistyped name from other errors.
       if (response.error !== undefined) {
-        await findEntry(client, 'prompts', name).catch((error: unknown) => {
+        await findListed(client, 'prompts', name).catch((error: unknown) => {
           if (!(error instanceof Failure) || error.kind !== 'usage') throw error;
           context.note(msg`${error.text} ${error.hint ?? ''}`);
         });

@@ -5,12 +5,11 @@ import { msg, type Text } from '../base/text.ts';
 import type { Client } from '../client/client.ts';
 import { listAll } from '../client/listing.ts';
 import { LISTS } from '../protocol/methods.ts';
-import type { Context } from './context.ts';
 
 const MOST_LISTED = 20;
 
 /** The listed tool or prompt of that name. Nothing if the list cannot be had, for the server may still know it. */
-export async function findEntry(
+export async function findListed(
   client: Client,
   key: 'tools' | 'prompts',
   name: string,
@@ -35,16 +34,4 @@ function suggestion(typed: string, names: readonly string[]): Text {
   if (closest.length > 0) return msg`Did you mean ${closest.join(', ')}?`;
   const listed = names.slice(0, MOST_LISTED).join(', ') + (names.length > MOST_LISTED ? ', …' : '');
   return msg`It lists: ${listed || msg`nothing`}. Some servers list more when given --elicit, --sample or --root.`;
-}
-
-/** The remaining words, as `key=value` pairs. */
-export function takePairs(context: Context): [key: string, text: string][] {
-  return context.takeRest().map((word) => {
-    const at = word.indexOf('=');
-    if (at < 1)
-      throw context.usageFailure(
-        msg`"${word}" is not of the form key=value. A server's command needs quotes around it, or -- before it.`,
-      );
-    return [word.slice(0, at), word.slice(at + 1)];
-  });
 }
