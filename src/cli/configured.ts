@@ -1,6 +1,6 @@
 import { homedir } from 'node:os';
 import { resolve } from 'node:path';
-import { closestNames } from '../base/closest.ts';
+import { didYouMean } from '../base/did-you-mean.ts';
 import { Failure } from '../base/failure.ts';
 import { msg } from '../base/text.ts';
 import type { ClientSpec } from '../configs/clients/client-spec.ts';
@@ -20,12 +20,8 @@ export function clientAmong(clients: readonly ClientSpec[]): Parser<ClientSpec> 
     const [only, other] = exact ? [exact] : clients.filter(({ id }) => fold(id).startsWith(fold(text)));
     if (only && !other) return only;
     const ids = clients.map(({ id }) => id);
-    const closest = closestNames(text, ids);
     throw new Failure('usage', msg`There is no client named ${text}.`, {
-      hint:
-        closest.length > 0
-          ? msg`Did you mean ${closest.join(', ')}?`
-          : msg`The clients are ${ids.join(', ')}.`,
+      hint: didYouMean(text, ids, 3) ?? msg`The clients are ${ids.join(', ')}.`,
     });
   };
 }

@@ -1,4 +1,4 @@
-import { closestNames } from '../base/closest.ts';
+import { didYouMean } from '../base/did-you-mean.ts';
 import { Failure } from '../base/failure.ts';
 import { type JsonObject, stringsIn } from '../base/json.ts';
 import { msg, type Text } from '../base/text.ts';
@@ -30,8 +30,9 @@ export async function findListed(
 }
 
 function suggestion(typed: string, names: readonly string[]): Text {
-  const closest = closestNames(typed, names);
-  if (closest.length > 0) return msg`Did you mean ${closest.join(', ')}?`;
   const listed = names.slice(0, MOST_LISTED).join(', ') + (names.length > MOST_LISTED ? ', …' : '');
-  return msg`It lists: ${listed || msg`nothing`}. Some servers list more when given --elicit, --sample or --root.`;
+  return (
+    didYouMean(typed, names, 3) ??
+    msg`It lists: ${listed || msg`nothing`}. Some servers list more when given --elicit, --sample or --root.`
+  );
 }

@@ -1,4 +1,4 @@
-import { closestNames } from '../base/closest.ts';
+import { didYouMean } from '../base/did-you-mean.ts';
 import { msg } from '../base/text.ts';
 import type { Context } from './context.ts';
 import { anyText, repeatable, toggle } from './flag.ts';
@@ -21,8 +21,7 @@ export function toolPermission(context: Context): (name: string) => boolean {
 /** A mistyped name allows nothing. It is no error, because one list of safe tools may serve several recordings. */
 export function noteUnusedPermissions(context: Context, recorded: readonly string[]): void {
   for (const unknown of context.get(allowOneFlag).filter((name) => !recorded.includes(name))) {
-    const [closest] = closestNames(unknown, [...new Set(recorded)]);
-    const advice = closest === undefined ? '' : msg`Did you mean ${closest}?`;
+    const advice = didYouMean(unknown, [...new Set(recorded)]) ?? '';
     context.note(msg`Warning: --allow-tool names ${unknown}, which the recording never calls. ${advice}`);
   }
 }

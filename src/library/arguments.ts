@@ -1,7 +1,7 @@
 // Callers in plain JavaScript have no compiler, and a mistyped option must not silently do nothing.
 import { fileURLToPath } from 'node:url';
 import { inspect } from 'node:util';
-import { closestNames } from '../base/closest.ts';
+import { didYouMean } from '../base/did-you-mean.ts';
 import { Failure } from '../base/failure.ts';
 import { parsePointer } from '../base/json-pointer.ts';
 import { joinText, msg, type Text } from '../base/text.ts';
@@ -97,9 +97,9 @@ export function checkOptions<Options extends object>(
   for (const [key, value] of Object.entries(options)) {
     const expectation = known.get(key);
     if (!expectation) {
-      const [closest] = closestNames(key, [...known.keys()]);
+      const names = [...known.keys()];
       throw new Failure('usage', msg`${name} has no member named ${key}.`, {
-        hint: closest ? msg`Did you mean ${closest}?` : msg`It takes ${joinText([...known.keys()])}.`,
+        hint: didYouMean(key, names) ?? msg`It takes ${joinText(names)}.`,
       });
     }
     if (value !== undefined) check(`${name}.${key}`, value, expectation);

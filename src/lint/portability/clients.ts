@@ -1,4 +1,4 @@
-import { closestNames } from '../../base/closest.ts';
+import { didYouMean } from '../../base/did-you-mean.ts';
 import { Failure } from '../../base/failure.ts';
 import { joinText, msg } from '../../base/text.ts';
 
@@ -67,9 +67,10 @@ function resolveOne(typed: string): readonly Client[] {
   const name = typed.trim().toLowerCase().replace(/[ _.]/g, '-').replace(/-api$/, '');
   const clients = isClient(name) ? [name] : ALIASES.get(name);
   if (clients) return clients;
-  const [closest] = closestNames(name, [...CLIENT_NAMES, ...ALIASES.keys()]);
   throw new Failure('usage', msg`There is no client profile named ${typed}.`, {
-    hint: closest ? msg`Did you mean ${closest}?` : msg`The profiles are ${joinText(CLIENT_NAMES)}.`,
+    hint:
+      didYouMean(name, [...CLIENT_NAMES, ...ALIASES.keys()]) ??
+      msg`The profiles are ${joinText(CLIENT_NAMES)}.`,
   });
 }
 
