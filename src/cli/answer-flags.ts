@@ -18,12 +18,12 @@ const capabilityList: Parser<string[]> = (text, flagName) =>
 
 const elicitFlag = repeatable(
   '--elicit <answer>',
-  msg`answer an elicitation with a JSON object, accept, decline or cancel; repeat it for several`,
+  msg`answer the next elicitation with a JSON object, accept, decline or cancel; repeatable`,
   elicitAnswer,
 );
 const sampleFlag = repeatable(
   '--sample <text>',
-  msg`answer a sampling request with this text; repeat it for several`,
+  msg`answer the next sampling request with this text; repeatable`,
   anyText,
 );
 const rootFlag = repeatable('--root <path>', msg`offer this folder or URI as a root; repeatable`, anyText);

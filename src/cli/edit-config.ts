@@ -16,11 +16,7 @@ import { SUCCESS } from './exit-codes.ts';
 import { optional, toggle } from './flag.ts';
 import { yesFlag } from './server-flags.ts';
 
-const clientFlag = optional(
-  '--client <name>',
-  msg`look for the name in this client only`,
-  clientAmong(CLIENTS),
-);
+const clientFlag = optional('--client <name>', msg`look at this client only`, clientAmong(CLIENTS));
 const dryRunFlag = toggle('--dry-run', msg`show the change, and write nothing`);
 
 /** What `attach` and `detach` share. */

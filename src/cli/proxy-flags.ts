@@ -17,7 +17,7 @@ export const routeFlag = repeatable(
 );
 export const forwardCredentialsFlag = repeatable(
   '--forward-credentials </prefix>',
-  msg`with several routes, pass Authorization and Cookie on to this one`,
+  msg`with several routes, pass Authorization and Cookie on to this one; repeatable`,
   anyText,
 );
 
