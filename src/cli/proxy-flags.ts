@@ -1,7 +1,7 @@
 import { msg } from '../base/text.ts';
+import { OTLP_FLAGS } from './export/otlp-flags.ts';
 import { anyText, pair, repeatable, toggle } from './flag.ts';
 import { LISTEN_FLAGS } from './listen-flags.ts';
-import { OTLP_FLAGS } from './otlp-flags.ts';
 import { freshFlag } from './recording-sink.ts';
 import { SERVER_FLAGS } from './server-flags.ts';
 import { noRedactFlag } from './view-flags.ts';

@@ -8,7 +8,7 @@ import { tapWords } from '../../configs/attach/tap-words.ts';
 import { isCommandLine } from '../../configs/entries/resolve-entry.ts';
 import { fileIssues } from '../../configs/files/file-issues.ts';
 import type { Command } from '../command.ts';
-import { applyEdit, EDIT_FLAGS, leaveAsItIs, takeEntry } from '../edit-config.ts';
+import { applyEdit, EDIT_FLAGS, leaveAsItIs, takeEntry } from '../configs/edit-config.ts';
 
 export const command: Command = {
   usage: 'NAME',

@@ -2,7 +2,7 @@ import { msg } from '../../base/text.ts';
 import { withoutTap } from '../../configs/attach/rewrite.ts';
 import { backupPath, readBackup } from '../../configs/attach/save.ts';
 import type { Command } from '../command.ts';
-import { applyEdit, EDIT_FLAGS, leaveAsItIs, takeEntry } from '../edit-config.ts';
+import { applyEdit, EDIT_FLAGS, leaveAsItIs, takeEntry } from '../configs/edit-config.ts';
 
 export const command: Command = {
   usage: 'NAME',

@@ -8,7 +8,7 @@ import { secretsOf, valueScrubber } from '../../configs/entries/secrets.ts';
 import type { Issue } from '../../configs/issue.ts';
 import { type Discovered, discoveryJson, discoveryLines } from '../../view/discovery-view.ts';
 import type { Command } from '../command.ts';
-import { clientAmong, machineOf, scanAll } from '../configured.ts';
+import { clientAmong, machineOf, scanAll } from '../configs/configured.ts';
 import { type Context, jsonFlag } from '../context.ts';
 import { SUCCESS } from '../exit-codes.ts';
 import { anyText, optional, toggle } from '../flag.ts';

@@ -10,9 +10,9 @@ import { formatBytes } from '../../view/units.ts';
 import type { Command } from '../command.ts';
 import type { Context } from '../context.ts';
 import { SUCCESS } from '../exit-codes.ts';
-import { exportRecording, FORMATS, type Format } from '../exporting.ts';
+import { exportRecording, FORMATS, type Format } from '../export/exporting.ts';
+import { payloadsFlag } from '../export/otlp-flags.ts';
 import { anyText, oneOf, optional } from '../flag.ts';
-import { payloadsFlag } from '../otlp-flags.ts';
 import { newestRecording } from '../read-events.ts';
 
 const LARGE_PAGE_BYTES = 20 * 2 ** 20;

@@ -1,16 +1,16 @@
 import { basename } from 'node:path';
-import { msg } from '../base/text.ts';
-import type { Exporter, Write } from '../export/exporter.ts';
-import { harExporter } from '../export/har/document.ts';
-import { otlpExporter } from '../export/otlp/document.ts';
-import { OtelVariables } from '../export/otlp/variables.ts';
-import { startOf } from '../export/wall-clock.ts';
-import { learnSecrets } from '../trace/redaction/clean-recording.ts';
-import { EventRedactor } from '../trace/redaction/event-redactor.ts';
-import { Page } from '../view/page/page.ts';
-import type { Context } from './context.ts';
+import { msg } from '../../base/text.ts';
+import type { Exporter, Write } from '../../export/exporter.ts';
+import { harExporter } from '../../export/har/document.ts';
+import { otlpExporter } from '../../export/otlp/document.ts';
+import { OtelVariables } from '../../export/otlp/variables.ts';
+import { startOf } from '../../export/wall-clock.ts';
+import { learnSecrets } from '../../trace/redaction/clean-recording.ts';
+import { EventRedactor } from '../../trace/redaction/event-redactor.ts';
+import { Page } from '../../view/page/page.ts';
+import type { Context } from '../context.ts';
+import { BadLines, Reading, type ReadingOptions } from '../read-events.ts';
 import { payloadsFlag } from './otlp-flags.ts';
-import { BadLines, Reading, type ReadingOptions } from './read-events.ts';
 
 export const FORMATS = ['html', 'har', 'otlp'] as const;
 export type Format = (typeof FORMATS)[number];

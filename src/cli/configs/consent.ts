@@ -1,12 +1,12 @@
-import { Failure } from '../base/failure.ts';
-import { fileProblem } from '../base/files.ts';
-import { msg } from '../base/text.ts';
-import type { Inspection } from '../configs/entries/inspect.ts';
-import { describeEntry, TrustStore } from '../configs/trust.ts';
-import { saysYes } from './ask-line.ts';
-import type { Context } from './context.ts';
-import { nameOf } from './flag.ts';
-import { yesFlag } from './server-flags.ts';
+import { Failure } from '../../base/failure.ts';
+import { fileProblem } from '../../base/files.ts';
+import { msg } from '../../base/text.ts';
+import type { Inspection } from '../../configs/entries/inspect.ts';
+import { describeEntry, TrustStore } from '../../configs/trust.ts';
+import { saysYes } from '../ask-line.ts';
+import type { Context } from '../context.ts';
+import { nameOf } from '../flag.ts';
+import { yesFlag } from '../server-flags.ts';
 
 const SERVING_STDIO = ['watch', 'record', 'mock'];
 

@@ -1,7 +1,7 @@
-import { msg } from '../base/text.ts';
-import type { Sink } from '../trace/sink.ts';
-import type { Context } from './context.ts';
-import { anyText, type Flag, optional, toggle } from './flag.ts';
+import { msg } from '../../base/text.ts';
+import type { Sink } from '../../trace/sink.ts';
+import type { Context } from '../context.ts';
+import { anyText, type Flag, optional, toggle } from '../flag.ts';
 
 export const otlpFlag: Flag<string | undefined> = {
   ...optional(

@@ -1,19 +1,19 @@
 import { hostname } from 'node:os';
-import { readTextFile } from '../base/files.ts';
-import { msg, plural, type Text } from '../base/text.ts';
-import { collectorAt } from '../export/otlp/collector.ts';
-import { collectorSettings } from '../export/otlp/collector-settings.ts';
-import { samplerFrom } from '../export/otlp/sampler.ts';
-import { SpanQueue } from '../export/otlp/span-queue.ts';
-import { trackSpans } from '../export/otlp/span-tracker.ts';
-import { OtelVariables } from '../export/otlp/variables.ts';
-import type { TraceEvent } from '../trace/event.ts';
-import type { Sink } from '../trace/sink.ts';
-import { shownUrl } from '../transport/network/addresses.ts';
-import { Network } from '../transport/network/network.ts';
-import type { Context } from './context.ts';
-import { observer } from './recording-sink.ts';
-import { caFlag } from './server-flags.ts';
+import { readTextFile } from '../../base/files.ts';
+import { msg, plural, type Text } from '../../base/text.ts';
+import { collectorAt } from '../../export/otlp/collector.ts';
+import { collectorSettings } from '../../export/otlp/collector-settings.ts';
+import { samplerFrom } from '../../export/otlp/sampler.ts';
+import { SpanQueue } from '../../export/otlp/span-queue.ts';
+import { trackSpans } from '../../export/otlp/span-tracker.ts';
+import { OtelVariables } from '../../export/otlp/variables.ts';
+import type { TraceEvent } from '../../trace/event.ts';
+import type { Sink } from '../../trace/sink.ts';
+import { shownUrl } from '../../transport/network/addresses.ts';
+import { Network } from '../../transport/network/network.ts';
+import type { Context } from '../context.ts';
+import { observer } from '../recording-sink.ts';
+import { caFlag } from '../server-flags.ts';
 
 /** Clients give a server about two seconds to end before they send it a signal. */
 const CLOSING_PATIENCE_MS = 1500;

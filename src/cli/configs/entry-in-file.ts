@@ -1,13 +1,13 @@
 import { basename, resolve } from 'node:path';
-import { readTextFile } from '../base/files.ts';
-import { msg } from '../base/text.ts';
-import { kindOfFile, wrongFile } from '../base/wrong-file.ts';
-import type { ClientSpec } from '../configs/clients/client-spec.ts';
-import { CLIENTS, MCPTAP } from '../configs/clients/clients.ts';
-import type { Entry } from '../configs/entries/entry.ts';
-import { findNamed } from '../configs/entries/names.ts';
-import { entriesInFile } from '../configs/scan.ts';
-import type { Context } from './context.ts';
+import { readTextFile } from '../../base/files.ts';
+import { msg } from '../../base/text.ts';
+import { kindOfFile, wrongFile } from '../../base/wrong-file.ts';
+import type { ClientSpec } from '../../configs/clients/client-spec.ts';
+import { CLIENTS, MCPTAP } from '../../configs/clients/clients.ts';
+import type { Entry } from '../../configs/entries/entry.ts';
+import { findNamed } from '../../configs/entries/names.ts';
+import { entriesInFile } from '../../configs/scan.ts';
+import type { Context } from '../context.ts';
 
 /** The entry of that name in a config file that the user named. Without `client`, the file's name suggests one. */
 export async function entryInFile(

@@ -1,16 +1,16 @@
 import { homedir } from 'node:os';
 import { resolve } from 'node:path';
-import { didYouMean } from '../base/did-you-mean.ts';
-import { Failure } from '../base/failure.ts';
-import { msg } from '../base/text.ts';
-import type { ClientSpec } from '../configs/clients/client-spec.ts';
-import { CLIENTS } from '../configs/clients/clients.ts';
-import type { Entry } from '../configs/entries/entry.ts';
-import { findNamed } from '../configs/entries/names.ts';
-import type { Machine } from '../configs/machine.ts';
-import { ownEntries, type Scan, scanConfigs } from '../configs/scan.ts';
-import type { Context } from './context.ts';
-import type { Parser } from './flag.ts';
+import { didYouMean } from '../../base/did-you-mean.ts';
+import { Failure } from '../../base/failure.ts';
+import { msg } from '../../base/text.ts';
+import type { ClientSpec } from '../../configs/clients/client-spec.ts';
+import { CLIENTS } from '../../configs/clients/clients.ts';
+import type { Entry } from '../../configs/entries/entry.ts';
+import { findNamed } from '../../configs/entries/names.ts';
+import type { Machine } from '../../configs/machine.ts';
+import { ownEntries, type Scan, scanConfigs } from '../../configs/scan.ts';
+import type { Context } from '../context.ts';
+import type { Parser } from '../flag.ts';
 
 /** Takes an id or a name, in any letter case, or the start of one that fits no other. */
 export function clientAmong(clients: readonly ClientSpec[]): Parser<ClientSpec> {
