@@ -17,7 +17,6 @@ test.each([
   ['yaml', 'a: b: c', 1, 'the indentation is wrong, or a value with a colon needs quotes'],
   ['yaml', 'a: @scope/server', 1, 'a value that starts with this character needs quotes'],
   ['yaml', 'a: "C:\\Users"', 1, 'a backslash must be doubled'],
-  ['yaml', 'a: 1\n---\nb: 2', 2, 'it holds more than one document'],
 ])('the mistake in the %s %j is named in both languages', async (format, text, line, cause) => {
   const parsed = await parseConfig(text, format);
   expect([parsed.line, english(parsed.cause)]).toEqual([line, cause]);

@@ -41,7 +41,6 @@ const YAML_CAUSES: Partial<Record<ErrorCode, Text>> = {
   MISSING_CHAR: msg`a quote, colon, comma, dash or space is missing`,
   MULTILINE_IMPLICIT_KEY: BAD_KEY,
   MULTIPLE_ANCHORS: BAD_ALIAS,
-  MULTIPLE_DOCS: msg`it holds more than one document`,
   MULTIPLE_TAGS: BAD_TAG,
   NON_STRING_KEY: BAD_KEY,
   RESOURCE_EXHAUSTION: msg`it is nested too deeply`,
