@@ -1,26 +1,22 @@
-import { Failure } from '../base/failure.ts';
-import { joinWords } from '../base/shell-words.ts';
-import { msg, type Text } from '../base/text.ts';
-import { saveConfig, writeBackup } from '../configs/attach/save.ts';
-import { CLIENTS } from '../configs/clients/clients.ts';
-import type { Entry } from '../configs/entries/entry.ts';
-import { maskWords } from '../configs/entries/masking.ts';
-import { findNamed } from '../configs/entries/names.ts';
-import type { ConfigFile } from '../configs/files/config-file.ts';
-import { scanConfigs } from '../configs/scan.ts';
-import { escapeLine } from '../view/escape.ts';
+import { Failure } from '../../base/failure.ts';
+import { joinWords } from '../../base/shell-words.ts';
+import { msg, type Text } from '../../base/text.ts';
+import { saveConfig, writeBackup } from '../../configs/attach/save.ts';
+import { CLIENTS } from '../../configs/clients/clients.ts';
+import type { Entry } from '../../configs/entries/entry.ts';
+import { maskWords } from '../../configs/entries/masking.ts';
+import { findNamed } from '../../configs/entries/names.ts';
+import type { ConfigFile } from '../../configs/files/config-file.ts';
+import { scanConfigs } from '../../configs/scan.ts';
+import { escapeLine } from '../../view/escape.ts';
+import { saysYes } from '../ask-line.ts';
+import { type Context, jsonFlag } from '../context.ts';
+import { SUCCESS } from '../exit-codes.ts';
+import { optional, toggle } from '../flag.ts';
+import { yesFlag } from '../server-flags.ts';
 import { clientAmong, machineOf } from './configured.ts';
-import { saysYes } from './consent.ts';
-import { type Context, jsonFlag } from './context.ts';
-import { SUCCESS } from './exit-codes.ts';
-import { optional, toggle } from './flag.ts';
-import { yesFlag } from './server-flags.ts';
 
-const clientFlag = optional(
-  '--client <name>',
-  msg`look for the name in this client only`,
-  clientAmong(CLIENTS),
-);
+const clientFlag = optional('--client <name>', msg`look at this client only`, clientAmong(CLIENTS));
 const dryRunFlag = toggle('--dry-run', msg`show the change, and write nothing`);
 
 /** What `attach` and `detach` share. */
