@@ -3,12 +3,12 @@ import { resolve } from 'node:path';
 import { Failure } from '../base/failure.ts';
 import { splitWords } from '../base/shell-words.ts';
 import { msg } from '../base/text.ts';
+import { DEFAULT_SNAPSHOT } from '../contract/default-snapshot.ts';
 import { SEVERITIES } from '../report/rule.ts';
 import type { Environment } from '../transport/system.ts';
 import { input } from './environment.ts';
 
 const GATES = ['check', 'lint', 'diff', 'verify'] as const;
-const DEFAULT_SNAPSHOT = 'mcptap.contract.json';
 
 type GateName = (typeof GATES)[number];
 

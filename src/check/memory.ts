@@ -1,4 +1,5 @@
 import { createHash } from 'node:crypto';
+import { oncePer } from '../base/once-per.ts';
 
 const MOST_ENTRIES = 20_000;
 const LONGEST_KEY = 100;
@@ -45,12 +46,7 @@ export class Recent<Value = true> {
 
 /** State that a check keeps for a conversation, an exchange or a whole run, and that ends with it. */
 export function memory<State>(create: () => State): (owner: object) => State {
-  const states = new WeakMap<object, State>();
-  return (owner) => {
-    const state = states.get(owner) ?? create();
-    states.set(owner, state);
-    return state;
-  };
+  return oncePer(create);
 }
 
 export function recent<Value = true>(most = MOST_ENTRIES): (owner: object) => Recent<Value> {

@@ -29,8 +29,8 @@ export async function proxyOverHttp(
       context,
       address,
       await dialServer(context, server, openTap()),
-      MOST_SERVER_PROCESSES,
       stop,
+      MOST_SERVER_PROCESSES,
     );
   } else if (address && server?.kind !== 'stdio') {
     const routes = routesOf(context, server);

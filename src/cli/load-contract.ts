@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { readTextFile } from '../base/files.ts';
 import { msg } from '../base/text.ts';
 import type { Contract } from '../contract/contract.ts';
+import { DEFAULT_SNAPSHOT } from '../contract/default-snapshot.ts';
 import { redactContract } from '../contract/redact-contract.ts';
 import { type Asking, askContract, type Visit } from '../gate/ask-contract.ts';
 import { fromRecording, fromSnapshot, type Loaded } from '../gate/loaded.ts';
@@ -12,7 +13,6 @@ import type { Server } from './resolve-server.ts';
 import type { Target } from './target.ts';
 import { versionFlag, withClient } from './with-client.ts';
 
-export const DEFAULT_SNAPSHOT = 'mcptap.contract.json';
 /** Where mcpgaze and mcp-cassette keep theirs. */
 const PEER_SNAPSHOTS = ['mcpgaze.baseline.json', 'mcp-contract.snapshot.json'];
 

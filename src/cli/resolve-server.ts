@@ -87,7 +87,7 @@ export function userHeaders(context: Context, configured: HeaderMap = {}): Heade
 }
 
 /** Fills in variables. One that is not set stops the command: sending its name as a credential explains nothing. */
-export function expandVariables(context: Context, text: string): string {
+function expandVariables(context: Context, text: string): string {
   return text.replace(
     /\$\{(?:env:)?(\w+)(?::-([^}]*))?\}/g,
     (_, name: string, fallback: string | undefined) =>

@@ -2,7 +2,7 @@ import { msg } from '../base/text.ts';
 import { aborted } from '../base/timers.ts';
 import type { Dial } from '../transport/link.ts';
 import { listen, type Site } from '../transport/listener/listener.ts';
-import { ENDPOINT_PATH, McpEndpoint } from '../transport/listener/mcp-endpoint.ts';
+import { ENDPOINT_PATH, McpEndpoint, MOST_CLIENTS } from '../transport/listener/mcp-endpoint.ts';
 import type { Context } from './context.ts';
 import { type Address, guardOptions } from './listen-flags.ts';
 
@@ -27,8 +27,8 @@ export function serveHttp(
   context: Context,
   address: Address,
   dial: Dial,
-  mostClients: number,
   stop: AbortSignal,
+  mostClients = MOST_CLIENTS,
 ): Promise<void> {
   const endpoint = new McpEndpoint(dial, { mostClients, onLost: (reason) => context.report(reason) });
   return serveSite(context, address, endpoint, [ENDPOINT_PATH], stop);

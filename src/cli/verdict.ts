@@ -1,5 +1,5 @@
 import { relative } from 'node:path';
-import { closestNames } from '../base/closest.ts';
+import { didYouMean } from '../base/did-you-mean.ts';
 import { Failure } from '../base/failure.ts';
 import { describeFile, isRecording, isSnapshot } from '../base/file-kind.ts';
 import { writeTextFile } from '../base/files.ts';
@@ -153,9 +153,8 @@ async function policyOf(context: Context): Promise<Policy> {
 }
 
 export function unknownRule(name: string, ids: readonly string[]): Failure {
-  const [closest] = closestNames(name, ids);
   return new Failure('usage', msg`There is no rule named ${name}.`, {
-    hint: closest ? msg`Did you mean ${closest}?` : msg`mcptap rules lists them all.`,
+    hint: didYouMean(name, ids) ?? msg`mcptap rules lists them all.`,
   });
 }
 

@@ -19,7 +19,7 @@ import type { Contract, Listing } from './contract.ts';
 import { entryKey, LIST_NAMES, type ListName } from './listings.ts';
 import { mcpCassetteSnapshot, mcpgazeBaseline } from './peer-snapshots.ts';
 
-export const SNAPSHOT_FORMAT = 'mcptap-contract';
+const SNAPSHOT_FORMAT = 'mcptap-contract';
 const SNAPSHOT_VERSION = 1;
 
 const isStrings = (value: Json): boolean => isArray(value) && value.every((item) => typeof item === 'string');

@@ -1,7 +1,8 @@
 import type { JsonObject } from '../base/json.ts';
 import { writeJson } from '../base/json-write.ts';
+import { oncePer } from '../base/once-per.ts';
 import { english, msg } from '../base/text.ts';
-import { compileValidator, type Validator } from '../contract/validator.ts';
+import { compileValidator } from '../contract/validator.ts';
 import { INVALID_PARAMS, rpcError } from '../protocol/errors.ts';
 import type { Tool } from './bodies/tool.ts';
 import type { ControlSession } from './control-session.ts';
@@ -18,7 +19,7 @@ export interface Answering {
   readonly events: Events;
 }
 
-const validators = new WeakMap<Tool, Promise<Validator>>();
+const validatorOf = oncePer((tool: Tool) => compileValidator(tool.input_schema));
 
 /** Decides who answers a call: a preset, the real server, a person, or nobody. */
 export async function answerCall(call: ToolCall, answering: Answering): Promise<void> {
@@ -73,9 +74,7 @@ async function carryOut(call: ToolCall, decision: Decision): Promise<void> {
 }
 
 async function argumentProblem(tool: Tool, args: JsonObject): Promise<string | undefined> {
-  const validator = validators.get(tool) ?? compileValidator(tool.input_schema);
-  validators.set(tool, validator);
-  const validity = (await validator)(args);
+  const validity = (await validatorOf(tool))(args);
   return validity.status === 'invalid'
     ? english(msg`${validity.pointer || '/'}: ${validity.reason}`)
     : undefined;

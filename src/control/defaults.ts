@@ -9,16 +9,14 @@ export const MODES = ['manual', 'auto'] as const;
 export const mode = z.enum(MODES);
 
 /** What every session gets unless it has its own. */
-export const DEFAULTS = {
+export const defaults = z.strictObject({
   mode: mode.default('manual'),
   tools: tools.default([]),
   presets: z.array(toolPreset).default([]),
   resources: resources.default([]),
   prompts: prompts.default([]),
   held_tools: z.array(name).default([]),
-};
-
-export const defaults = z.strictObject(DEFAULTS);
+});
 
 export type Mode = z.infer<typeof mode>;
 export type Defaults = z.infer<typeof defaults>;

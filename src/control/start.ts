@@ -4,15 +4,18 @@ import { allOf, type Sink } from '../trace/sink.ts';
 import { Tap } from '../trace/tap.ts';
 import type { Dial } from '../transport/link.ts';
 import { type Arrival, type Listening, type ListenOptions, listen } from '../transport/listener/listener.ts';
-import { ENDPOINT_PATH, McpEndpoint, type Visitor } from '../transport/listener/mcp-endpoint.ts';
+import {
+  ENDPOINT_PATH,
+  McpEndpoint,
+  MOST_CLIENTS,
+  type Visitor,
+} from '../transport/listener/mcp-endpoint.ts';
 import { isLoopbackHost } from '../transport/network/addresses.ts';
 import { tappedDial } from '../transport/tapped-dial.ts';
 import { serveApi } from './api/serve-api.ts';
 import { Control, type ControlOptions } from './control.ts';
 import type { Entrance } from './control-session.ts';
 import { frameFeed } from './frame-feed.ts';
-
-export const MOST_CLIENTS = 10_000;
 
 export interface StartOptions extends ControlOptions, ListenOptions {
   /** Guards the API. */

@@ -3,13 +3,12 @@ import { mockServer } from '../mock/mock.ts';
 import { ScriptBuilder } from '../mock/script-builder.ts';
 import type { Dial } from '../transport/link.ts';
 import { type ListenOptions, listen } from '../transport/listener/listener.ts';
-import { ENDPOINT_PATH, McpEndpoint } from '../transport/listener/mcp-endpoint.ts';
+import { ENDPOINT_PATH, McpEndpoint, MOST_CLIENTS } from '../transport/listener/mcp-endpoint.ts';
 import { readIntactEvents } from './intact-events.ts';
 import type { Surroundings } from './surroundings.ts';
 import type { MatchOptions } from './types.ts';
 
 const BODY_LIMIT = 64 * 2 ** 20;
-const MOST_CLIENTS = 10_000;
 
 export async function replaying(
   surroundings: Surroundings,

@@ -10,6 +10,7 @@ export const INTERNAL_ERROR = -32603;
 export const HEADER_MISMATCH = -32020;
 export const CAPABILITY_MISSING = -32021;
 export const VERSION_UNSUPPORTED = -32022;
+export const URL_ELICITATION_REQUIRED = -32042;
 
 /** Errors on the wire are always English. */
 export function rpcError(code: number, message: Text, data?: Json): Outcome {

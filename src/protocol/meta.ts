@@ -1,6 +1,9 @@
 import { asObject, at, type Json, type JsonObject } from '../base/json.ts';
 import { asId, type Id, type Message } from './message.ts';
 
+/** A W3C trace context: version, trace, parent span and flags. */
+export const TRACEPARENT =
+  /^(?!ff)([\da-f]{2})-(?!0{32})([\da-f]{32})-(?!0{16})([\da-f]{16})-([\da-f]{2})(-.*)?$/;
 export const PROTOCOL_VERSION = 'io.modelcontextprotocol/protocolVersion';
 export const CLIENT_CAPABILITIES = 'io.modelcontextprotocol/clientCapabilities';
 export const CLIENT_INFO = 'io.modelcontextprotocol/clientInfo';

@@ -11,7 +11,7 @@ import type { ServerCall } from './server-call.ts';
 /** SDK clients drop a notification that they read together with its response. */
 export const SETTLE_MS = 10;
 
-export function toolError(reason: Text): JsonObject {
+function toolError(reason: Text): JsonObject {
   return { content: [{ type: 'text', text: english(reason) }], isError: true };
 }
 

@@ -8,7 +8,7 @@ import { isFailedResponse, isTrouble, type Step } from './steps.ts';
 
 /** Further tools share their method's row, so that made-up names cannot fill the memory. */
 const MOST_ROWS = 10_000;
-const MOST_NAMED_UNANSWERED = 20;
+export const MOST_NAMED_UNANSWERED = 20;
 
 /** The calls of one tool, or of one other method. */
 export interface Row {

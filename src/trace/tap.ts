@@ -9,7 +9,7 @@ export interface Clock {
   date(): Date;
 }
 
-export const systemClock: Clock = { elapsed: () => performance.now(), date: () => new Date() };
+const systemClock: Clock = { elapsed: () => performance.now(), date: () => new Date() };
 
 /** Where everything that touches a wire reports what crossed it. */
 export class Tap {

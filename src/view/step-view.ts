@@ -3,12 +3,11 @@ import { msg } from '../base/text.ts';
 import type { TraceEvent } from '../trace/event.ts';
 import { isUnanswered } from '../trace/pairing.ts';
 import { isTrouble, type Step } from '../trace/steps.ts';
+import { MOST_NAMED_UNANSWERED } from '../trace/summary.ts';
 import { escapeLine } from './escape.ts';
 import type { Screen } from './screen.ts';
 import { callName, stepDetail, stepLabel } from './step-label.ts';
 import { indent } from './table.ts';
-
-const MOST_NAMED_UNANSWERED = 20;
 
 export interface StepStyle {
   /** `contents` leaves the envelope out, `frame` is the message as it crossed, `expanded` indents it over lines. */

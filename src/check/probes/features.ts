@@ -15,7 +15,7 @@ export type Lists = Record<List['key'], JsonObject[]>;
 /** A few related requests. If the server dies of one, the next probe gets a new connection. */
 export type Probe = (prober: Prober, lists: Lists) => Promise<unknown>;
 
-export async function walk(prober: Prober, { key, method }: List): Promise<JsonObject[]> {
+async function walk(prober: Prober, { key, method }: List): Promise<JsonObject[]> {
   const [pages, cursors] = [[] as JsonObject[][], new Set<string>()];
   for (let cursor: string | undefined; cursors.size < MOST_PAGES; ) {
     const page = await prober.ask(method, cursor === undefined ? undefined : { cursor });

@@ -1,5 +1,6 @@
 import { asString, at, type Json, type JsonObject, members, objectsIn } from '../../base/json.ts';
 import { msg } from '../../base/text.ts';
+import { URL_ELICITATION_REQUIRED } from '../../protocol/errors.ts';
 import { isSecretName } from '../../trace/redaction/secret-names.ts';
 import { type Check, type Judges, must, type Ruling, warning } from '../check.ts';
 import { isDeclared } from '../conversation.ts';
@@ -11,7 +12,6 @@ import { isUri } from '../syntax.ts';
 
 export const ELICIT = 'elicitation/create';
 const SAMPLE = 'sampling/createMessage';
-const URL_ELICITATION_REQUIRED = -32042;
 const PRIMITIVES = ['string', 'number', 'integer', 'boolean'];
 
 function each(method: string, judge: (ask: Ask) => Ruling): Judges {

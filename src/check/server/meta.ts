@@ -1,5 +1,6 @@
 import { asString, at, type Json, members, objectsIn } from '../../base/json.ts';
 import { msg } from '../../base/text.ts';
+import { TRACEPARENT } from '../../protocol/meta.ts';
 import { type Check, must, note, type Ruling } from '../check.ts';
 import { isRedacted } from '../expectations.ts';
 import type { MessageMoment } from '../moments.ts';
@@ -7,7 +8,6 @@ import { MODERN, since, V2506, V2511 } from '../scope.ts';
 
 const LABEL = /^[a-z](?:[a-z\d-]*[a-z\d])?$/i;
 const NAME = /^(?:[a-z\d](?:[\w.-]*[a-z\d])?)?$/i;
-const TRACEPARENT = /^(?!ff)[\da-f]{2}-(?!0{32})[\da-f]{32}-(?!0{16})[\da-f]{16}-[\da-f]{2}(?:-.*)?$/;
 
 const listing =
   (member: RegExp) =>

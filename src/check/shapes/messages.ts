@@ -143,7 +143,7 @@ export function paramsProblem(method: string, params: Json | undefined, version:
   );
 }
 
-export function resultProblem(method: string, result: Json | undefined, version: string): Text | undefined {
+function resultProblem(method: string, result: Json | undefined, version: string): Text | undefined {
   const misfit =
     withMeta(result, version) ??
     (isInterim(result) ? undefined : METHODS.get(method)?.[1]?.(result, version));

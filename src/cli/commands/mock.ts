@@ -21,7 +21,6 @@ import { resolveServer, type Server, takeServer } from '../resolve-server.ts';
 import { noRedactFlag } from '../view-flags.ts';
 import { CLIENT_FLAGS } from '../with-client.ts';
 
-const MOST_CLIENTS = 10_000;
 /** Lets the last answer leave before the connections are closed. */
 const LAST_ANSWER_MS = 50;
 
@@ -122,8 +121,7 @@ export const command: Command = {
       most === undefined
         ? mock
         : limitRequests(mock, most, () => void pause(LAST_ANSWER_MS).then(() => stop.abort()));
-    if (address)
-      await (await import('../serve-http.ts')).serveHttp(context, address, dial, MOST_CLIENTS, stop.signal);
+    if (address) await (await import('../serve-http.ts')).serveHttp(context, address, dial, stop.signal);
     else await serveStdio(dial, context.host, stop.signal);
     await loading;
 

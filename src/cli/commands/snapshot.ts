@@ -1,11 +1,12 @@
 import { writeTextFile } from '../../base/files.ts';
 import { msg } from '../../base/text.ts';
+import { DEFAULT_SNAPSHOT } from '../../contract/default-snapshot.ts';
 import { snapshotText } from '../../contract/snapshot.ts';
 import type { Command } from '../command.ts';
 import { jsonFlag } from '../context.ts';
 import { SUCCESS } from '../exit-codes.ts';
 import { anyText, withDefault } from '../flag.ts';
-import { DEFAULT_SNAPSHOT, liveContract } from '../load-contract.ts';
+import { liveContract } from '../load-contract.ts';
 import { noteReplacement } from '../replacing.ts';
 import { takeServer } from '../resolve-server.ts';
 import { CLIENT_FLAGS } from '../with-client.ts';

@@ -1,5 +1,6 @@
 import type { ServerResponse } from 'node:http';
 import { writeJson } from '../../base/json-write.ts';
+import { oncePer } from '../../base/once-per.ts';
 import { type ControlEvent, EVENT_TYPES, eventOf } from '../events.ts';
 import type { Asked } from './route.ts';
 
@@ -10,7 +11,9 @@ export const MOST_BUFFERED_BYTES = 32 * 2 ** 20;
 const HEARTBEAT_MS = 15_000;
 const RECENT_CALLS = 100;
 
-const encoded = new WeakMap<ControlEvent, Buffer>();
+const encode = oncePer((event: ControlEvent) =>
+  Buffer.from(`event: ${event.type}\ndata: ${writeJson(event)}\n\n`),
+);
 
 export function streamEvents(asked: Asked): undefined {
   const { control, query, response } = asked;
@@ -51,12 +54,6 @@ function stateEvent({ control }: Asked): ControlEvent {
     timeout_s: timeoutMs / 1000,
     upstream: real ? { server_info: real.party.info, tools: real.tools } : null,
   });
-}
-
-function encode(event: ControlEvent): Buffer {
-  const bytes = encoded.get(event) ?? Buffer.from(`event: ${event.type}\ndata: ${writeJson(event)}\n\n`);
-  encoded.set(event, bytes);
-  return bytes;
 }
 
 /** What has been written before does not count as lag, or a large state could never be read. */

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { closestNames } from '../../base/closest.ts';
+import { didYouMean } from '../../base/did-you-mean.ts';
 import type { Json } from '../../base/json.ts';
 import { msg } from '../../base/text.ts';
 import { fields } from '../bodies/fields.ts';
@@ -135,8 +135,7 @@ function toolOf(asked: Asked): string {
   const [, wanted = ''] = asked.values;
   const names = sessionOf(asked).tools.map(({ name }) => name);
   if (asked.control.real || names.includes(wanted)) return wanted;
-  const [closest] = closestNames(wanted, names);
-  const advice = closest === undefined ? msg`Set its tools first.` : msg`Did you mean ${closest}?`;
+  const advice = didYouMean(wanted, names) ?? msg`Set its tools first.`;
   throw new ApiError(404, msg`The session has no tool named ${wanted}. ${advice}`);
 }
 

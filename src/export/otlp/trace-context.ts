@@ -1,8 +1,7 @@
 import { asString } from '../../base/json.ts';
-import { metaOf } from '../../protocol/meta.ts';
+import { metaOf, TRACEPARENT } from '../../protocol/meta.ts';
 import type { EndedCall } from '../call-tracker.ts';
 
-const TRACEPARENT = /^(?!ff)([\da-f]{2})-(?!0{32})([\da-f]{32})-(?!0{16})([\da-f]{16})-([\da-f]{2})(-.*)?$/;
 const LONGEST_STATE = 512;
 
 /** The caller's span. */

@@ -3,8 +3,8 @@ import { asNumber, at, type Json } from '../../base/json.ts';
 import { msg } from '../../base/text.ts';
 import { VERSION } from '../../base/version.ts';
 
-export const FORMAT = 'mcptap-recording';
-export const FORMAT_VERSION = 1;
+const FORMAT = 'mcptap-recording';
+const FORMAT_VERSION = 1;
 
 export const HEADER_LINE = `${JSON.stringify({ format: FORMAT, version: FORMAT_VERSION, writer: `mcptap ${VERSION}` })}\n`;
 

@@ -16,6 +16,8 @@ import { envelopeProblem, isModern, mirrorProblem, type Problem } from './modern
 import { refuse } from './respond.ts';
 import { ServedClient } from './served-client.ts';
 
+/** For a server in this process. */
+export const MOST_CLIENTS = 10_000;
 export const ENDPOINT_PATH = '/mcp';
 export const IDLE_MS = 30 * 60_000;
 

@@ -1,7 +1,7 @@
 import { asString, at, objectsIn, stringsIn } from '../../base/json.ts';
 import { writeJson } from '../../base/json-write.ts';
 import { msg } from '../../base/text.ts';
-import { METHOD_NOT_FOUND, VERSION_UNSUPPORTED } from '../../protocol/errors.ts';
+import { METHOD_NOT_FOUND, URL_ELICITATION_REQUIRED, VERSION_UNSUPPORTED } from '../../protocol/errors.ts';
 import { errorCodeOf, isToolError, type Response } from '../../protocol/message.ts';
 import { opensConversation } from '../../protocol/methods.ts';
 import { isProbeRefusal } from '../../trace/steps.ts';
@@ -12,8 +12,6 @@ import { excerpt, gist, subjectOf } from '../wording.ts';
 
 /** Clients ask for these on the off chance, and do without. */
 const OPTIONAL = /^(?:resources\/(?:templates\/)?list|prompts\/list|logging\/setLevel|completion\/complete)$/;
-/** Asks the user to visit a page, after which the request is sent again. */
-const URL_ELICITATION_REQUIRED = -32042;
 
 type Diagnosis = Omit<Sighting, 'subject' | 'line' | 'shows'>;
 

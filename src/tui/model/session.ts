@@ -7,7 +7,7 @@ import type { Opened, TraceEvent } from '../../trace/event.ts';
 import { isUnanswered } from '../../trace/pairing.ts';
 import type { Sink } from '../../trace/sink.ts';
 import { type Step, Steps } from '../../trace/steps.ts';
-import { Summary } from '../../trace/summary.ts';
+import { MOST_NAMED_UNANSWERED, Summary } from '../../trace/summary.ts';
 import type { Screen } from '../../view/screen.ts';
 import { callName, stepDetail, stepLabel } from '../../view/step-label.ts';
 import { arrowOf, colourOf, StepView } from '../../view/step-view.ts';
@@ -19,7 +19,6 @@ import { type WireLimits, WireLog } from './wire-log.ts';
 
 const MOST_OPEN_CALLS = 2000;
 const MOST_TOOLS = 10_000;
-const MOST_NAMED_UNANSWERED = 20;
 
 export interface Tool {
   readonly name: string;

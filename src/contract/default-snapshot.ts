@@ -1,0 +1,1 @@
+export const DEFAULT_SNAPSHOT = 'mcptap.contract.json';
