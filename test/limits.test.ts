@@ -10,15 +10,18 @@ import { msg } from '../src/base/text.ts';
 import { Events } from '../src/control/events.ts';
 import { Journal } from '../src/control/journal.ts';
 import { Frame } from '../src/protocol/frame.ts';
+import { ProxiedClients } from '../src/proxy/proxied-clients.ts';
 import { KnownSecrets } from '../src/trace/redaction/known-secrets.ts';
 import { Redactor } from '../src/trace/redaction/redactor.ts';
+import { Steps } from '../src/trace/steps.ts';
+import { Tap } from '../src/trace/tap.ts';
 import { callJson } from '../src/transport/network/json-call.ts';
 import { Network } from '../src/transport/network/network.ts';
 import { WireLog } from '../src/tui/model/wire-log.ts';
 import { formatJunit } from '../src/view/formats/junit.ts';
 import { startServe } from './serve/support.ts';
-import { initialize, sandbox } from './support/cli.ts';
-import { called, exchange, HEADER, handshake, writeRecording } from './support/recording.ts';
+import { initialize, lines, sandbox, toolCall, until } from './support/cli.ts';
+import { called, client, exchange, HEADER, handshake, writeRecording } from './support/recording.ts';
 import { scripted } from './support/scripted.ts';
 import { scriptedHttp, stream } from './support/scripted-http.ts';
 import { serveOnLoopback } from './support/tls.ts';
@@ -32,6 +35,20 @@ function sparse(box, name, start, bytes) {
   writeFileSync(box.path(name), start);
   truncateSync(box.path(name), bytes);
   return name;
+}
+
+async function post(url, message, session) {
+  const response = await fetch(url, {
+    method: 'POST',
+    headers: {
+      'content-type': 'application/json',
+      accept: 'application/json, text/event-stream',
+      ...(session && { 'mcp-session-id': session }),
+    },
+    body: lines(message),
+  });
+  await response.text();
+  return response;
 }
 
 describe('a message of more than 128 MB', () => {
@@ -116,14 +133,30 @@ describe('a file', () => {
 });
 
 describe('an endless server', () => {
-  const ENDLESS = `let page = 0;
-    serve({ 'tools/list': () => ({ tools: [{ name: 't' + ++page, inputSchema: { type: 'object' } }], nextCursor: 'c' + page }) });`;
+  const ENDLESS = `serve({ 'tools/list': ({ cursor = 'c0' }) => ({
+    tools: [{ name: 'after_' + cursor, inputSchema: { type: 'object' } }],
+    nextCursor: 'c' + (Number(String(cursor).slice(1)) + 1),
+  }) });`;
 
   test('is followed through 10,000 pages', async () => {
     const box = sandbox();
     const { code, json } = await box.run(['ls', '--json', '--', ...scripted(box, ENDLESS)]);
     expect([code, json.tools.length]).toEqual([1, 10_000]);
     expect(JSON.stringify(json.problems)).toContain('limit of 10000 pages');
+  });
+
+  test('is followed through 200 pages by check', async () => {
+    const box = sandbox();
+    const server = scripted(box, ENDLESS);
+    const { stderr } = await box.run([
+      'check',
+      '--protocol-version',
+      '2025-11-25',
+      '--trace',
+      '--',
+      ...server,
+    ]);
+    expect([stderr.includes('"c200"'), stderr.includes('"c201"')]).toEqual([true, false]);
   });
 
   test('is answered for 20 input rounds', async () => {
@@ -225,24 +258,59 @@ test('a bridge ends the idlest of 64 clients for one more', async () => {
   const answer = JSON.stringify({ jsonrpc: '2.0', id: 'init', result: { protocolVersion: '2025-11-25' } });
   const server = ['sh', '-c', 'while read -r line; do echo "$0"; done', answer];
   const bridge = await box.serve(['record', '-o', 'a.jsonl', '--listen', '0', '--', ...server]);
-  const post = async (message, session) => {
-    const response = await fetch(bridge.url, {
-      method: 'POST',
-      headers: {
-        'content-type': 'application/json',
-        accept: 'application/json, text/event-stream',
-        ...(session && { 'mcp-session-id': session }),
-      },
-      body: JSON.stringify({ jsonrpc: '2.0', ...message }),
-    });
-    await response.text();
-    return response;
-  };
   const sessions = [];
-  for (const _ of range(65)) sessions.push((await post(initialize())).headers.get('mcp-session-id'));
-  const statusOf = async (session) => (await post({ id: 'init', method: 'ping' }, session)).status;
+  for (const _ of range(65))
+    sessions.push((await post(bridge.url, initialize())).headers.get('mcp-session-id'));
+  const statusOf = async (session) =>
+    (await post(bridge.url, { id: 'init', method: 'ping' }, session)).status;
   expect([await statusOf(sessions[0]), await statusOf(sessions[1])]).toEqual([404, 200]);
   await bridge.stop();
+});
+
+test('a legacy client that opens its stream late gets the last 200 messages', async () => {
+  const box = sandbox();
+  const server = scripted(
+    box,
+    `serve({ 'notifications/initialized'() {
+      for (let n = 1; n <= 201; n++) send({ method: 'notifications/tools/list_changed', params: { n } });
+    } });`,
+  );
+  const bridge = await box.serve(['record', '-o', 'a.jsonl', '--listen', '0', '--', ...server]);
+  const session = (await post(bridge.url, initialize())).headers.get('mcp-session-id');
+  await post(bridge.url, { method: 'notifications/initialized' }, session);
+  await until(() => box.read('a.jsonl').includes('"n":201'));
+  const { body } = await fetch(bridge.url, {
+    headers: { accept: 'text/event-stream', 'mcp-session-id': session },
+  });
+  let text = '';
+  for await (text of body.pipeThrough(new TextDecoderStream())) if (text.includes('"n":')) break;
+  expect(/"n":(\d+)/.exec(text)[1]).toBe('2');
+  await bridge.stop();
+});
+
+describe('the HTTP proxy', () => {
+  test.each([
+    ['sessions', 10_000, (id) => ({ 'mcp-session-id': `s${id}` })],
+    ['clients without a session', 1000, (id) => ({ 'user-agent': `a${id}` })],
+  ])('closes the oldest of too many %s in the recording', (_, most, headersOf) => {
+    const events = [];
+    const clients = new ProxiedClients(new Tap({ write: (event) => events.push(event) }));
+    const url = new URL('http://127.0.0.1/mcp');
+    for (const id of range(most + 1))
+      clients.identify({ headers: headersOf(id), socket: {} }, { url, route: { prefix: '', upstream: url } });
+    expect(events.filter(({ kind }) => kind === 'close')).toMatchObject([{ conn: events[0].conn }]);
+  });
+
+  test('forwards a page whole, and records its first 65,536 characters', async () => {
+    const box = sandbox();
+    const { origin } = await serveOnLoopback((_, response) =>
+      response.writeHead(500, { 'content-type': 'text/html' }).end('x '.repeat(50_000)),
+    );
+    const proxy = await box.serve(['record', `${origin}/mcp`, '-o', 'a.jsonl', '--listen', '0']);
+    expect(await (await fetch(proxy.url)).text()).toHaveLength(100_000);
+    await proxy.stop();
+    expect(JSON.parse(/^.*"phase":"body".*$/m.exec(box.read('a.jsonl'))[0]).text).toHaveLength(65_536);
+  });
 });
 
 describe('redaction', () => {
@@ -286,12 +354,56 @@ describe('what is shown', () => {
     expect(log.matching('').length).toBeLessThan(257);
   });
 
+  test('the oldest open call is let go past the limit', () => {
+    const steps = new Steps(2);
+    const kindOf = (from, message) =>
+      steps.of({ t: 0, conn: 'a', kind: 'frame', from, frame: new Frame(lines(message)) })[0].kind;
+    for (const id of range(3)) kindOf('client', toolCall(id, 'echo'));
+    expect([0, 1].map((id) => kindOf('server', { id, result: {} }))).toEqual(['orphan', 'response']);
+  });
+
+  test('redact lists 1,000 places, and counts all', async () => {
+    const box = sandbox();
+    const calls = range(1001).map((id) => called(id, 'a', { password: `made-up-${id}` }, ''));
+    const { json } = await box.run(['redact', writeRecording(box, 'a.jsonl', calls), '--scan', '--json']);
+    expect([json.count, json.finds.length]).toEqual([1001, 1000]);
+  });
+
+  test('a page has rows for 1,000 unanswered calls of a connection', async () => {
+    const box = sandbox();
+    const rowsFor = async (count) => {
+      const name = writeRecording(
+        box,
+        'a.jsonl',
+        range(count).map((id) => client(toolCall(id, 'a'))),
+      );
+      const { stdout } = await box.run(['export', name, '--format', 'html']);
+      return stdout.split('<details').length - count;
+    };
+    expect((await rowsFor(1005)) - (await rowsFor(999))).toBe(1);
+  });
+
   test('check names 20 places for one rule', async () => {
     const box = sandbox();
     const tools = range(30).map((index) => ({ name: `bad name ${index}`, inputSchema: { type: 'object' } }));
     const name = writeRecording(box, 'a.jsonl', [handshake(), exchange(1, 'tools/list', {}, { tools })]);
     const { findings } = (await box.run(['check', name, '--json'])).json;
     expect(findings.filter(({ rule }) => rule.startsWith('tools.name'))).toHaveLength(20);
+  });
+
+  test('verify names 50 changes of one answer', async () => {
+    const box = sandbox();
+    const result = {
+      content: [],
+      structuredContent: Object.fromEntries(range(60).map((n) => [`field${n}`, n])),
+    };
+    const name = writeRecording(box, 'a.jsonl', [
+      handshake(),
+      exchange(1, 'tools/call', { name: 'echo' }, result),
+    ]);
+    const server = scripted(box, "serve({ 'tools/call': () => ({ content: [], structuredContent: {} }) });");
+    const { json } = await box.run(['verify', name, '--allow-tool-calls', '--json', '--', ...server]);
+    expect(json.findings).toHaveLength(50);
   });
 
   test('JUnit keeps 25 MB of findings, and counts the rest', () => {
