@@ -20,7 +20,7 @@ import { Network } from '../src/transport/network/network.ts';
 import { WireLog } from '../src/tui/model/wire-log.ts';
 import { formatJunit } from '../src/view/formats/junit.ts';
 import { startServe } from './serve/support.ts';
-import { initialize, lines, sandbox, toolCall, until } from './support/cli.ts';
+import { initialize, lines, MCPTAP, quoted, sandbox, toolCall, until } from './support/cli.ts';
 import { called, client, exchange, HEADER, handshake, writeRecording } from './support/recording.ts';
 import { scripted } from './support/scripted.ts';
 import { scriptedHttp, stream } from './support/scripted-http.ts';
@@ -93,6 +93,15 @@ describe('a file', () => {
     const box = sandbox();
     const name = sparse(box, 'big.json', start, 256 * MB + 1);
     expect(await box.run(args(name))).toMatchObject(refusal(2, 'limit of 256 MB'));
+  });
+
+  test('that never ends is refused on standard input', async () => {
+    const line = quoted([...MCPTAP, 'call', 'echo', '--args', '-', '--', process.execPath]);
+    expect(
+      await sandbox()
+        .launch(['sh', '-c', `${line} </dev/zero`])
+        .end(),
+    ).toMatchObject(refusal(2, 'limit of 256 MB'));
   });
 
   test('of more than 1 MB is refused as mcptap.json', async () => {

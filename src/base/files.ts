@@ -57,14 +57,24 @@ export function textOf(bytes: Uint8Array, name: string): string {
   throw new Failure('input', msg`${name} is not UTF-8 or UTF-16 text.`, { hint: msg`Save it as UTF-8.` });
 }
 
+export function tooLarge(name: string): Failure {
+  return new Failure('input', msg`${name} is larger than the limit of ${MAX_TEXT_FILE_BYTES / 2 ** 20} MB.`);
+}
+
+export async function readTextStream(stream: AsyncIterable<Buffer>, name: string): Promise<string> {
+  const chunks: Buffer[] = [];
+  let size = 0;
+  for await (const chunk of stream) {
+    size += chunk.length;
+    if (size > MAX_TEXT_FILE_BYTES) throw tooLarge(name);
+    chunks.push(chunk);
+  }
+  return textOf(Buffer.concat(chunks), name);
+}
+
 export function readTextFile(path: string): string {
   try {
-    if (statSync(path).size > MAX_TEXT_FILE_BYTES) {
-      throw new Failure(
-        'input',
-        msg`${path} is larger than the limit of ${MAX_TEXT_FILE_BYTES / 2 ** 20} MB.`,
-      );
-    }
+    if (statSync(path).size > MAX_TEXT_FILE_BYTES) throw tooLarge(path);
     return textOf(readFileSync(path), path);
   } catch (error) {
     throw unreadable(path, error);

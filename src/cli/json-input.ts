@@ -1,7 +1,6 @@
-import { buffer } from 'node:stream/consumers';
 import { errorMessage, Failure } from '../base/failure.ts';
 import { isRecording, kindOfText } from '../base/file-kind.ts';
-import { readTextFile, textOf } from '../base/files.ts';
+import { readTextFile, readTextStream } from '../base/files.ts';
 import { isObject, type Json, type JsonObject } from '../base/json.ts';
 import { isJsonText, parseJson } from '../base/json-parse.ts';
 import { keepAsTyped } from '../base/json-write.ts';
@@ -17,7 +16,7 @@ export async function readJsonFlag(
 ): Promise<JsonObject | undefined> {
   const given = context.get(flag);
   if (given === undefined) return undefined;
-  if (given === '-') return parseObject(textOf(await buffer(context.host.stdin), 'stdin'), 'stdin');
+  if (given === '-') return parseObject(await readTextStream(context.host.stdin, 'stdin'), 'stdin');
   return given.startsWith('@') ? readObjectFile(given.slice(1)) : parseObject(given, nameOf(flag));
 }
 

@@ -2,6 +2,9 @@ import { isToolError, type Message } from '../protocol/message.ts';
 import type { TraceEvent } from './event.ts';
 import { type Call, Pairing } from './pairing.ts';
 
+/** For a view that runs for as long as its traffic does. */
+export const MOST_OPEN_CALLS = 2000;
+
 export type StepKind =
   | Message['kind']
   | 'cancellation'

@@ -1,12 +1,10 @@
 import { msg } from '../base/text.ts';
 import type { TraceEvent } from '../trace/event.ts';
 import type { Sink } from '../trace/sink.ts';
-import { type Step, Steps } from '../trace/steps.ts';
+import { MOST_OPEN_CALLS, type Step, Steps } from '../trace/steps.ts';
 import { Summary } from '../trace/summary.ts';
 import type { Screen } from './screen.ts';
 import { type StepStyle, StepView } from './step-view.ts';
-
-const MOST_OPEN_CALLS = 2000;
 
 export interface LiveStyle extends StepStyle {
   /** Lines are otherwise dropped while the screen is backed up. */

@@ -4,7 +4,7 @@ import { english, joinText, msg, plural, shorten, type Text } from '../base/text
 import type { Finding } from '../report/report.ts';
 import type { RuleInfo, Severity } from '../report/rule.ts';
 import { escapeLine, escapeLines } from './escape.ts';
-import { type Verdict, worstFirst } from './formats/verdict.ts';
+import { failsGate, type Verdict, worstFirst } from './formats/verdict.ts';
 import type { Screen } from './screen.ts';
 import { severityName } from './severity.ts';
 import { indent } from './table.ts';
@@ -49,7 +49,10 @@ export function verdictLines(screen: Screen, verdict: Verdict, { listsRules }: V
   const [outcome, colour] = ok
     ? skipped.length === report.outcomes.length
       ? [msg`Nothing could be checked:`, paint.yellow]
-      : [msg`Passed:`, paint.green]
+      : [
+          report.findings.some((finding) => failsGate(finding, verdict)) ? msg`Accepted:` : msg`Passed:`,
+          paint.green,
+        ]
     : [msg`Failed (--fail-on ${failOn}):`, paint.red];
   const head = screen.lead(outcome, (said) => paint.bold(colour(said)));
   const tally = screen.say(

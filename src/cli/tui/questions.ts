@@ -3,12 +3,10 @@ import { SAMPLING_REFUSED } from '../../client/answers.ts';
 import type { Answerer } from '../../client/options.ts';
 import type { Outcome } from '../../protocol/frame.ts';
 import type { TraceEvent } from '../../trace/event.ts';
-import { Steps } from '../../trace/steps.ts';
+import { MOST_OPEN_CALLS, Steps } from '../../trace/steps.ts';
 import type { Driver } from '../../tui/driver.ts';
 import { answering } from '../answer-flags.ts';
 import type { Context } from '../context.ts';
-
-const MOST_OPEN_CALLS = 2000;
 
 interface Asked {
   readonly method: string;

@@ -1,9 +1,8 @@
 import { isUtf8 } from 'node:buffer';
-import { Failure } from '../../base/failure.ts';
-import { MAX_TEXT_FILE_BYTES, textOf } from '../../base/files.ts';
+import { statSync } from 'node:fs';
+import { MAX_TEXT_FILE_BYTES, textOf, tooLarge } from '../../base/files.ts';
 import { at } from '../../base/json.ts';
 import { isJsonText, tryParseJson } from '../../base/json-parse.ts';
-import { msg } from '../../base/text.ts';
 import { MAX_FRAME_BYTES } from '../../protocol/frame.ts';
 import { LineFramer } from '../../protocol/line-framer.ts';
 import type { TraceEvent } from '../event.ts';
@@ -88,6 +87,7 @@ export function lineDecoder(path: string, format: LineFormat, visitor: Recording
 
 /** A document is written whole, so it is read once and nothing can follow it. */
 export function documentDecoder(path: string, read: (text: string) => void): Decoder {
+  if (statSync(path).size > MAX_TEXT_FILE_BYTES) throw tooLarge(path);
   let chunks: Buffer[] | undefined = [];
   let size = 0;
   const end = (): void => {
@@ -98,11 +98,7 @@ export function documentDecoder(path: string, read: (text: string) => void): Dec
   return {
     push(chunk) {
       size += chunk.length;
-      if (size > MAX_TEXT_FILE_BYTES)
-        throw new Failure(
-          'input',
-          msg`${path} is larger than the limit of ${MAX_TEXT_FILE_BYTES / 2 ** 20} MB.`,
-        );
+      if (size > MAX_TEXT_FILE_BYTES) throw tooLarge(path);
       chunks?.push(chunk);
     },
     rest: end,

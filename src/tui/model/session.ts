@@ -6,7 +6,7 @@ import { targetOf } from '../../protocol/message.ts';
 import type { Opened, TraceEvent } from '../../trace/event.ts';
 import { isUnanswered } from '../../trace/pairing.ts';
 import type { Sink } from '../../trace/sink.ts';
-import { type Step, Steps } from '../../trace/steps.ts';
+import { MOST_OPEN_CALLS, type Step, Steps } from '../../trace/steps.ts';
 import { MOST_NAMED_UNANSWERED, Summary } from '../../trace/summary.ts';
 import type { Screen } from '../../view/screen.ts';
 import { callName, stepDetail, stepLabel } from '../../view/step-label.ts';
@@ -17,7 +17,6 @@ import { previewOf } from './preview.ts';
 import { Timeline } from './timeline.ts';
 import { type WireLimits, WireLog } from './wire-log.ts';
 
-const MOST_OPEN_CALLS = 2000;
 const MOST_TOOLS = 10_000;
 
 export interface Tool {
