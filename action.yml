@@ -109,7 +109,7 @@ runs:
         MCPTAP_ACTION_DIFF_ARGS: ${{ inputs.diff-args }}
         MCPTAP_ACTION_VERIFY_ARGS: ${{ inputs.verify-args }}
         MCPTAP_ACTION_WORKING_DIRECTORY: ${{ inputs.working-directory }}
-      run: node "$MCPTAP_ACTION_PATH/dist/action.js" gates
+      run: node "$MCPTAP_ACTION_PATH/dist/lib/action.js" gates
 
     # A step of its own, so that no process that holds the token is alive while the server is.
     - name: Comment on the pull request
@@ -121,7 +121,7 @@ runs:
         MCPTAP_ACTION_COMMENT_KEY: ${{ inputs.comment-key }}
         MCPTAP_ACTION_COMMENT_AUTHOR: ${{ inputs.comment-author }}
         MCPTAP_ACTION_TOKEN: ${{ inputs.token }}
-      run: node "$MCPTAP_ACTION_PATH/dist/action.js" comment
+      run: node "$MCPTAP_ACTION_PATH/dist/lib/action.js" comment
 
     - name: Give the verdict
       shell: bash

@@ -23,13 +23,8 @@ export function bundle(entryPoints, outdir, { plugins = [], ...overrides } = {})
   });
 }
 
-/** For Jest, whose own require() cannot load an ES module. */
-export function bundleAsCommonJs(entryPoints, outdir) {
-  return bundle(entryPoints, outdir, {
-    format: 'cjs',
-    splitting: false,
-    outExtension: { '.js': '.cjs' },
-    define: { 'import.meta.url': 'moduleUrl' },
-    banner: { js: `'use strict';\nconst moduleUrl = require('node:url').pathToFileURL(__filename).href;` },
-  });
-}
+export const COMMON_JS = {
+  format: 'cjs',
+  define: { 'import.meta.url': 'moduleUrl' },
+  banner: { js: `'use strict';const moduleUrl = require('node:url').pathToFileURL(__filename).href;` },
+};

@@ -50,7 +50,7 @@ async function* runPlan(folder: string): AsyncGenerator<Outcome> {
       cwd: plan.cwd,
       env: childEnvironment(env),
       echo: (line) => print(echoedLine(redactor.text(line))),
-      mcptap: [process.execPath, fileURLToPath(new URL('cli.js', import.meta.url))],
+      mcptap: [process.execPath, fileURLToPath(new URL('../cli.js', import.meta.url))],
       folder,
     };
     const broken = plan.install ? await runInstall(plan.install, bench) : undefined;

@@ -10,38 +10,44 @@ import { runCli } from './run.ts';
 /** A client that never reads our stderr must not keep us alive. */
 const STDERR_PATIENCE_MS = 1000;
 
-const host: Host = {
-  // Merely touching process.stdin opens it, which most commands do not need.
-  get stdin() {
-    return process.stdin;
-  },
-  stdout: process.stdout,
-  stderr: process.stderr,
-  env: process.env,
-  cwd: process.cwd(),
-  dictionary: await dictionaryFor(process.env, process.platform),
-  platform: process.platform,
-  self: [process.execPath, realpathSync(process.argv[1] ?? '')],
-  kill: (pid, signal) => process.kill(pid, signal),
-  onSignals(signals, handler) {
-    for (const signal of signals) process.on(signal, handler);
-    return () => {
-      for (const signal of signals) process.off(signal, handler);
-    };
-  },
-};
+void main();
 
-// A reader that has left, as after `| head`, is no reason to crash.
-host.stderr.on('error', () => {});
-let lostOutput: unknown;
-host.stdout.on('error', (error) => {
-  if (!['EPIPE', 'ECONNRESET', 'EOF', 'EIO'].includes(errorCode(error) ?? '')) lostOutput ??= error;
-});
+async function main(): Promise<never> {
+  const host: Host = {
+    // Merely touching process.stdin opens it, which most commands do not need.
+    get stdin() {
+      return process.stdin;
+    },
+    stdout: process.stdout,
+    stderr: process.stderr,
+    env: process.env,
+    cwd: process.cwd(),
+    dictionary: await dictionaryFor(process.env, process.platform),
+    platform: process.platform,
+    get self() {
+      return [process.execPath, realpathSync(process.argv[1] ?? '')] as const;
+    },
+    kill: (pid, signal) => process.kill(pid, signal),
+    onSignals(signals, handler) {
+      for (const signal of signals) process.on(signal, handler);
+      return () => {
+        for (const signal of signals) process.off(signal, handler);
+      };
+    },
+  };
 
-let code = await runCli(process.argv.slice(2), host);
-await flushed(host.stdout);
-// A failed write is reported a tick later.
-await new Promise(setImmediate);
-if (lostOutput) code = (await import('./run-command.ts')).reportLostOutput(host, lostOutput);
-if (host.stderr.writableLength > 0) await within(STDERR_PATIENCE_MS, flushed(host.stderr));
-process.exit(code);
+  // A reader that has left, as after `| head`, is no reason to crash.
+  host.stderr.on('error', () => {});
+  let lostOutput: unknown;
+  host.stdout.on('error', (error) => {
+    if (!['EPIPE', 'ECONNRESET', 'EOF', 'EIO'].includes(errorCode(error) ?? '')) lostOutput ??= error;
+  });
+
+  let code = await runCli(process.argv.slice(2), host);
+  await flushed(host.stdout);
+  // A failed write is reported a tick later.
+  await new Promise(setImmediate);
+  if (lostOutput) code = (await import('./run-command.ts')).reportLostOutput(host, lostOutput);
+  if (host.stderr.writableLength > 0) await within(STDERR_PATIENCE_MS, flushed(host.stderr));
+  process.exit(code);
+}

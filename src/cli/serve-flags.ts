@@ -35,7 +35,11 @@ const modeFlag = optional(
   msg`for a call without a preset: manual holds it for a person, auto gives an error result (default: manual)`,
   oneOf(MODES),
 );
-const holdTimeFlag = optional('--timeout <seconds>', msg`how long a call is held (default: 300)`, seconds);
+const holdTimeFlag = optional(
+  '--timeout <seconds>',
+  msg`how long a call is held, or the real server is waited for (default: 300)`,
+  seconds,
+);
 const tokenFlag = optional('--token <token>', msg`the bearer token that the API asks for`, token);
 export const idleFlag = withDefault(
   '--idle <seconds>',

@@ -37,7 +37,7 @@ export async function startingDefaults(context: Context, mode: Mode | undefined)
 async function seedOf(context: Context, path: string): Promise<Partial<Defaults>> {
   const target = await resolveTarget(context, path);
   if (target.kind === 'server') {
-    throw new Failure('input', msg`${path} is neither a snapshot nor a recording.`, {
+    throw new Failure('input', msg`There is no snapshot or recording at ${path}.`, {
       hint: msg`Check the path. A live server goes with --upstream.`,
     });
   }

@@ -57,7 +57,9 @@ async function holdForPerson(call: ToolCall, { tool, timeoutMs, events }: Answer
     } else if (!dialogue.signal.aborted) {
       call.status = 'timeout';
       await dialogue.fail(
-        msg`The call to ${call.tool} timed out: nobody answered it within ${timeoutMs / 1000} s.`,
+        call.upstreamOutcome
+          ? msg`The call to ${call.tool} timed out. The tool did run, but nobody released its answer within ${timeoutMs / 1000} s.`
+          : msg`The call to ${call.tool} timed out: nobody answered it within ${timeoutMs / 1000} s.`,
       );
     }
   }
@@ -67,8 +69,8 @@ async function carryOut(call: ToolCall, decision: Decision): Promise<void> {
   call.answeredBy = decision.kind === 'respond' ? 'person' : 'upstream';
   if (decision.kind === 'respond') return perform(call, decision.response);
   if (decision.kind === 'release') return call.dialogue.end(decision.outcome);
-  call.forwardedArgs = decision.args;
-  const outcome = await call.forward?.(decision.args ?? call.args);
+  call.forwardedArgs = decision.args ?? call.forwardedArgs;
+  const outcome = await call.forward?.(call.forwardedArgs ?? call.args);
   if (decision.review) call.upstreamOutcome = outcome;
   else if (outcome) await call.dialogue.end(outcome);
 }

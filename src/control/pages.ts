@@ -5,7 +5,7 @@ import { docsPage } from './api/docs-page.ts';
 import { openApi } from './api/openapi.ts';
 import { send, sendJson } from './api/serve-api.ts';
 
-/** This module is loaded lazily, so the build puts it one folder below dist. */
+/** This module is loaded lazily, so the build puts it in a folder beside the dashboard's. */
 const DASHBOARD = new URL('../dashboard/', import.meta.url);
 const HTML = 'text/html; charset=utf-8';
 const ASSETS = new Map([

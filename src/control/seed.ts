@@ -6,6 +6,7 @@ import { msg, type Text } from '../base/text.ts';
 import type { Contract } from '../contract/contract.ts';
 import { targetOf } from '../protocol/message.ts';
 import type { Call } from '../trace/pairing.ts';
+import { hasPlaceholder } from '../trace/redaction/placeholder.ts';
 import { prompt } from './bodies/prompt.ts';
 import { resource } from './bodies/resource.ts';
 import { toolPreset } from './bodies/response.ts';
@@ -45,12 +46,23 @@ export function seedFrom(
   const byName = (item: JsonObject): Json => item.name ?? null;
 
   const called = answered('tools/call');
+  const presets = called.map(presetOf);
+  const scopeOf = (item: JsonObject): Json => [item.tool ?? null, item.match ?? null];
+  const count = (key: (item: JsonObject) => Json): number =>
+    new Set(presets.map((item) => canonicalJson(key(item)))).size;
+  if (
+    count(scopeOf) < count((item) => item) ||
+    presets.some(({ match = null }) => hasPlaceholder(canonicalJson(match)))
+  )
+    note(
+      msg`A preset keeps only the last answer to a repeated call, and cannot match a masked argument. mcptap mock can do both.`,
+    );
   // A recording need not hold the list of the tools that it calls.
   const unlisted = contract.tools?.complete ? [] : called.map(({ request }) => ({ name: targetOf(request) }));
   const places = [...(contract.resources?.items ?? []), ...(contract.resourceTemplates?.items ?? [])];
   return {
     tools: valid(tool, [...unlisted, ...(contract.tools?.items ?? []).map(toolOf)], byName),
-    presets: valid(toolPreset, called.map(presetOf), (item) => [item.tool ?? null, item.match ?? null]),
+    presets: valid(toolPreset, presets, scopeOf),
     resources: valid(
       resource,
       places.map((item) => ({ ...resourceOf(item), contents: at(contents.get(item.uri), 'contents') })),

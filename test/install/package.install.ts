@@ -112,12 +112,12 @@ describe.each(Object.keys(WAYS))('installed from %s', (way) => {
       ].sort(),
     );
     const shipped = readdirSync(join(installed, 'dist'), { recursive: true });
-    expect(shipped.filter((name) => /^action|\.map$|\.test\.|(?<!\.d)\.ts$/.test(name))).toEqual([]);
+    expect(shipped.filter((name) => /\baction\.js|\.map$|\.test\.|(?<!\.d)\.ts$/.test(name))).toEqual([]);
   });
 
   test('it has the licence of every package whose code it holds', () => {
     const scripts = readdirSync(join(installed, 'dist'), { recursive: true }).filter((name) =>
-      name.endsWith('.js'),
+      /\.c?js$/.test(name),
     );
     // esbuild heads each module with a comment that gives its path.
     const heads = scripts.flatMap((name) => [

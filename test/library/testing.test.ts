@@ -202,7 +202,7 @@ test('a missing or wrong file is named, and left alone', async () => {
 
 test('it works as CommonJS in a realm of its own, which is how Jest loads it', async () => {
   inSandbox();
-  const __filename = fromRoot('dist/testing.cjs');
+  const __filename = fromRoot('dist/lib/testing.cjs');
   const module = { exports: {} };
   runInNewContext(readFileSync(__filename, 'utf8'), {
     module,

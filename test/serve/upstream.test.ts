@@ -29,7 +29,8 @@ describe.each([1, 2])('SDK %i', (sdk) => {
       await sumAfter(review, ['release']),
       await sumAfter(review, ['respond', { structured_content: { sum: 99 } }]),
       await sumAfter(['respond', { structured_content: { sum: -1 } }]),
-    ]).toEqual([3, 12, 3, 99, -1]);
+      await sumAfter(['forward', { arguments: { a: 5, b: 5 }, review: true }], ['forward']),
+    ]).toEqual([3, 12, 3, 99, -1, 10]);
     expect((await api.get('/journal?tool=add'))[3]).toMatchObject({
       upstream: { result: { structuredContent: { sum: 3 } } },
       answered_by: 'person',
@@ -78,4 +79,13 @@ describe.each([1, 2])('SDK %i', (sdk) => {
 test('a real server that does not start is explained at once', async () => {
   const { code, stderr } = await sandbox().run(['serve', '--listen', '0', '--', ...testServer('missing')]);
   expect([code, stderr]).toEqual([4, expect.stringContaining('missing.mjs')]);
+});
+
+test('a review that times out says that the tool did run', async () => {
+  const { api, connect } = await startServe(['--upstream', quoted(DEMO), '--hold', '*', '--timeout', '4']);
+  const { call, client } = await connect(1);
+  await client.listTools();
+  const result = call('echo', { text: 'x' });
+  await api.post(`/calls/${(await api.held()).call_id}/forward`, { review: true });
+  expect(textOf(await result)).toContain('did run');
 });

@@ -45,7 +45,9 @@ export const CALL_ROUTES: readonly Route[] = [
       path: `${path}/forward`,
       summary: msg`Send a held call to the real server`,
       body: fields({
-        arguments: jsonObject.optional().describe("Instead of the client's."),
+        arguments: jsonObject
+          .optional()
+          .describe("Instead of the client's, or of those that were forwarded before."),
         review: z
           .boolean()
           .optional()
