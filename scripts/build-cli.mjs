@@ -68,15 +68,16 @@ function oneCoreChunk({ outputs }) {
   };
 }
 
-/** The core imports functions of node:crypto, which is slow to load and which most runs never call. */
+/** The core imports functions of node:crypto, which is slow to load and which most runs never call. A class cannot be wrapped so. */
 const lazyCrypto = {
   name: 'lazy-crypto',
   setup(build) {
     build.onResolve({ filter: /^node:crypto$/ }, ({ path, importer }) =>
-      importer.startsWith(resolve('src')) ? { path, namespace: 'lazy' } : undefined,
+      importer.startsWith(resolve('src/trace')) ? { path, namespace: 'lazy' } : undefined,
     );
     build.onLoad({ filter: /./, namespace: 'lazy' }, ({ path }) => ({
       contents: Object.keys(process.getBuiltinModule(path))
+        .filter((name) => /^[a-z]/.test(name))
         .map(
           (name) =>
             `export const ${name} = (...args) => process.getBuiltinModule('${path}').${name}(...args);`,

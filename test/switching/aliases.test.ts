@@ -62,8 +62,13 @@ test('the aliases stay out of the help, and out of what our own commands load', 
   const foreign = ALIASES.filter(({ theirs }) => !ALIASES.some((each) => each.ours === theirs));
   expect(foreign.length).toBeGreaterThan(3);
   for (const { theirs } of foreign) expect(stdout).not.toMatch(new RegExp(`^ +${theirs} `, 'm'));
+  writeFileSync(
+    box.path('spy.cjs'),
+    `const fs = require('node:fs'), read = fs.readFileSync;
+     fs.readFileSync = (path, ...rest) => (console.error(path), read(path, ...rest));`,
+  );
   const loaded = async (...args) =>
-    (await box.run(args, { env: { NODE_DEBUG: 'esm' } })).stderr.includes('chunks/translate-');
+    (await box.run(args, { env: { NODE_OPTIONS: '--require ./spy.cjs' } })).stderr.includes('translate-');
   expect([await loaded('watch', '--help'), await loaded('wrap', '--help')]).toEqual([false, true]);
 });
 
