@@ -154,3 +154,13 @@ test('redact finds secrets, also before the place that names them, and loses no 
   ]).toEqual([6, 0o600]);
   expect((await box.run(['redact', 'r.jsonl', '--scan'])).code).toBe(0);
 });
+
+test.each([1, 40])('--follow stops when the file is overwritten by one of %i calls', async (count) => {
+  const box = sandbox();
+  const calls = (length, name) =>
+    Array.from({ length }, (_, index) => called(index + 1, name, {}, 'x')).flat();
+  const following = box.start(['show', writeRecording(box, 'r.jsonl', calls(3, 'old')), '--follow']);
+  await until(() => following.stdout.includes('old'));
+  writeRecording(box, 'r.jsonl', calls(count, 'other'));
+  expect(await following.done).toMatchObject({ code: 2, stderr: expect.stringContaining('started afresh') });
+});

@@ -35,8 +35,8 @@ const noWireFlag = toggle('--no-wire', msg`print only the result, without the fr
 /** What `call`, `read`, `prompt` and `request` share. */
 export const VERB_FLAGS = [noWireFlag, fullFlag, jsonFlag, ...ANSWER_FLAGS, ...CLIENT_FLAGS];
 
-export function withProgress(params: JsonObject): JsonObject {
-  return withMeta(params, { progressToken: 'mcptap' });
+export function withProgress(params: JsonObject, progressToken = 'mcptap'): JsonObject {
+  return withMeta(params, { progressToken });
 }
 
 /** Connects, makes one request, and prints its frames and its answer. */

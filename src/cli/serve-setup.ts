@@ -42,7 +42,7 @@ async function seedOf(context: Context, path: string): Promise<Partial<Defaults>
     });
   }
   const { contract, calls } = await loadContract(context, target);
-  return seedFrom(contract, calls?.current.map(({ call }) => call) ?? [], context.note);
+  return seedFrom(contract, calls, context.note);
 }
 
 /** Connects once, so that a server that does not work is explained now and not at the first call. */

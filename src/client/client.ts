@@ -42,8 +42,8 @@ export class Client {
   static async connect(options: ClientOptions): Promise<Client> {
     const strays: Frame[] = [];
     const negotiation = new Negotiation(options, {
-      request: async ({ method, params }) =>
-        method === 'ping' ? { result: {} } : options.answer(method, params),
+      request: async ({ method, params }, withdrawn) =>
+        method === 'ping' ? { result: {} } : options.answer(method, params, withdrawn),
       notification: (notification) => options.onNotification?.(notification),
       // Only the first is quoted; the rest are counted.
       stray: (frame) => strays.push(strays[0] ?? frame),
@@ -107,7 +107,8 @@ export class Client {
     const answers: [string, Json][] = [];
     for (const [key, request] of members(inputRequests)) {
       const method = asString(at(request, 'method')) ?? '';
-      const answer = asker.answer(method, asObject(at(request, 'params')) ?? {});
+      const params = asObject(at(request, 'params')) ?? {};
+      const answer = this.connection.answering((withdrawn) => asker.answer(method, params, withdrawn));
       const outcome = await unlessAborted(asker.signal, answer);
       if ('error' in outcome) {
         throw new Failure('protocol', msg`The server cannot go on without an answer to ${method}.`, {

@@ -9,11 +9,18 @@ import {
   requestFrame,
   responseFrame,
 } from '../protocol/frame.ts';
-import { type Id, idKey, type Notification, type Request, type Response } from '../protocol/message.ts';
+import {
+  cancelledId,
+  type Id,
+  idKey,
+  type Notification,
+  type Request,
+  type Response,
+} from '../protocol/message.ts';
 import type { Dial, Link } from '../transport/link.ts';
 
 export interface Listeners {
-  request(request: Request): Promise<Outcome>;
+  request(request: Request, withdrawn: AbortSignal): Promise<Outcome>;
   notification(notification: Notification): void;
   /** Something that is no message, or a response to nothing that was asked. */
   stray(frame: Frame): void;
@@ -38,6 +45,8 @@ export class Connection {
   orphan: Response | undefined;
   readonly #listeners: Listeners;
   readonly #waiters = new Map<string, Waiter>();
+  /** What the server waits to be told, with the key of its request if it made one. */
+  readonly #owed = new Map<AbortController, string | undefined>();
   #lostBecause: Failure | undefined;
   #nextId = 1;
 
@@ -72,6 +81,17 @@ export class Connection {
     return this.#lostBecause ? Promise.reject(this.#lostBecause) : this.link.send(frame);
   }
 
+  /** Works out an answer for the server. The signal aborts if it cancels request `id`, or is gone. */
+  async answering<T>(work: (withdrawn: AbortSignal) => Promise<T>, id?: Id): Promise<T> {
+    const withdrawal = new AbortController();
+    this.#owed.set(withdrawal, id === undefined ? undefined : idKey(id));
+    try {
+      return await work(withdrawal.signal);
+    } finally {
+      this.#owed.delete(withdrawal);
+    }
+  }
+
   close(): Promise<void> {
     this.#lose(new Failure('interrupted', msg`The connection was closed.`));
     return this.link.close();
@@ -82,10 +102,18 @@ export class Connection {
     this.lastFrame = frame;
     if (frame.messages.length === 0) this.#listeners.stray(frame);
     for (const message of frame.messages) {
-      if (message.kind === 'notification') this.#listeners.notification(message);
-      else if (message.kind === 'request') void this.#answer(message);
+      if (message.kind === 'notification') this.#hear(message);
+      else if (message.kind === 'request')
+        void this.answering((withdrawn) => this.#answer(message, withdrawn), message.id);
       else if (!this.#settle(message) && !this.isLost) this.#listeners.stray(frame);
     }
+  }
+
+  #hear(notification: Notification): void {
+    const cancelled = cancelledId(notification);
+    if (cancelled !== undefined)
+      for (const [withdrawal, key] of this.#owed) if (key === idKey(cancelled)) withdrawal.abort();
+    this.#listeners.notification(notification);
   }
 
   #settle(response: Response): boolean {
@@ -95,10 +123,11 @@ export class Connection {
     return this.#waiters.delete(key);
   }
 
-  async #answer(request: Request): Promise<void> {
+  async #answer(request: Request, withdrawn: AbortSignal): Promise<void> {
     const outcome = await this.#listeners
-      .request(request)
+      .request(request, withdrawn)
       .catch((error: unknown) => rpcError(INTERNAL_ERROR, msg`${errorMessage(error)}`));
+    if (withdrawn.aborted) return;
     // If the answer cannot be delivered, the request that is waiting on it reports the trouble.
     await this.send(responseFrame(request.id, outcome)).catch(() => {});
   }
@@ -107,5 +136,6 @@ export class Connection {
     this.#lostBecause ??= reason;
     for (const waiter of this.#waiters.values()) waiter.reject(reason);
     this.#waiters.clear();
+    for (const withdrawal of this.#owed.keys()) withdrawal.abort();
   }
 }

@@ -9,8 +9,11 @@ import type { Dial } from '../transport/link.ts';
 
 export const CLIENT_INFO: JsonObject = { name: 'mcptap', version: VERSION };
 
-/** Answers elicitation, sampling and roots, whether they come as requests or inside a result. */
-export type Answerer = (method: string, params: JsonObject) => Promise<Outcome>;
+/**
+ * Answers elicitation, sampling and roots, whether they come as requests or inside a result. Once `withdrawn`
+ * aborts, the server no longer waits and the answer is not sent.
+ */
+export type Answerer = (method: string, params: JsonObject, withdrawn: AbortSignal) => Promise<Outcome>;
 
 export interface ClientOptions {
   readonly dial: Dial;

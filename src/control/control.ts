@@ -15,6 +15,7 @@ import { Events } from './events.ts';
 import { controlHandlers } from './handlers.ts';
 import { Journal } from './journal.ts';
 import { Sessions } from './sessions.ts';
+import { Upstreams } from './upstreams.ts';
 
 /** The server behind ours, and what it said of itself when we started. */
 export interface RealServer extends Upstream {
@@ -40,13 +41,20 @@ export class Control {
   readonly rounds: Rounds;
   readonly timeoutMs: number;
   readonly real: RealServer | undefined;
+  readonly upstreams: Upstreams | undefined;
   readonly #save: ControlOptions['save'];
   #defaults: Defaults;
   #changing: Promise<unknown> = Promise.resolve();
 
   constructor({ defaults, timeoutMs, idleMs, real, save }: ControlOptions) {
     [this.#defaults, this.timeoutMs, this.real, this.#save] = [defaults, timeoutMs, real, save];
-    this.sessions = new Sessions(() => this.#defaults, this.events, idleMs);
+    this.upstreams = real && new Upstreams(real);
+    this.sessions = new Sessions(
+      () => this.#defaults,
+      this.events,
+      idleMs,
+      (session) => this.upstreams?.release(session),
+    );
     this.rounds = new Rounds(timeoutMs);
   }
 

@@ -6,6 +6,7 @@ import { LISTS, type List } from '../protocol/methods.ts';
 import { type Catalog, lookUp } from '../server/catalog.ts';
 import { Dialogue } from '../server/dialogue.ts';
 import type { Rounds } from '../server/rounds.ts';
+import type { ServerCall } from '../server/server-call.ts';
 import type { Handler } from '../server/session.ts';
 import type { UpstreamConnection } from './upstream.ts';
 
@@ -18,12 +19,18 @@ const PASSED_ON = new Map<string, string>([
 ]);
 
 /** Passes on what the real server offers and `own` does not. Its lists gain our entries, which win by name. */
-export function inFrontOf(real: Party, upstream: UpstreamConnection, own: Catalog, rounds: Rounds): Handler {
+export function inFrontOf(
+  real: Party,
+  upstreamOf: (call: ServerCall) => UpstreamConnection | undefined,
+  own: Catalog,
+  rounds: Rounds,
+): Handler {
   return {
-    close: () => upstream.close(),
     async answer(call) {
       const { method, params } = call.request;
       if (!at(real.capabilities, PASSED_ON.get(method) ?? '') || lookUp(own, call.request)) return;
+      const upstream = upstreamOf(call);
+      if (!upstream) return;
       const dialogue = new Dialogue(call, rounds);
       const outcome = await upstream.forward(dialogue);
       const list = LISTS.find((each) => each.method === method);

@@ -13,17 +13,18 @@ import type { Control } from './control.ts';
 import type { ControlSession, Entrance } from './control-session.ts';
 import { inFrontOf } from './front.ts';
 import { ToolCall } from './tool-call.ts';
-import { UpstreamConnection } from './upstream.ts';
+import type { UpstreamConnection } from './upstream.ts';
 
 /** The controllable server, for one connection to the server core. */
 export function controlHandlers(control: Control, entrance: Entrance, connection: Session): Handler[] {
   const { sessions, journal, events, rounds, real, timeoutMs } = control;
   let session: ControlSession | undefined;
   let latest: ServerCall | undefined;
-  const upstream = real && new UpstreamConnection(real, (change) => subscriptions.announce(change));
+  const upstreamOf = (call: ServerCall): UpstreamConnection | undefined =>
+    session && control.upstreams?.of(session, call);
   const subscriptions: Subscriptions = new Subscriptions(
     connection,
-    (uri) => latest && void upstream?.watch(latest, uri),
+    (uri) => latest && void upstreamOf(latest)?.watch(latest, uri),
   );
   const own = ownCatalog(control, () => session ?? sessions.get(entrance.id));
 
@@ -38,12 +39,13 @@ export function controlHandlers(control: Control, entrance: Entrance, connection
       if (request.request.method !== 'tools/call' || !session) return;
       const call = new ToolCall(session.id, new Dialogue(request, rounds));
       const tool = session.tools.find(({ name }) => name === call.tool);
+      const upstream = upstreamOf(request);
       if (upstream && !tool) call.forward = (args) => upstream.forward(call.dialogue, { arguments: args });
       journal.begin(call);
       await answerCall(call, { session, tool, heldTools: control.defaults.held_tools, timeoutMs, events });
     },
   };
-  const front = real && upstream ? [inFrontOf(real.party, upstream, own, rounds)] : [];
+  const front = real ? [inFrontOf(real.party, upstreamOf, own, rounds)] : [];
   return [presence, logging, subscriptions, rounds, toolCalls, ...front, catalog(own, rounds)];
 }
 

@@ -1,11 +1,14 @@
 import type { z } from 'zod';
+import { groupBy } from '../base/group-by.ts';
 import { asObject, asString, at, type Json, type JsonObject, objectsIn } from '../base/json.ts';
 import { canonicalJson } from '../base/json-write.ts';
 import { fieldName, mistakeOf } from '../base/schema-issue.ts';
 import { msg, type Text } from '../base/text.ts';
 import type { Contract } from '../contract/contract.ts';
 import { targetOf } from '../protocol/message.ts';
+import { mayAskForInput } from '../protocol/methods.ts';
 import type { Call } from '../trace/pairing.ts';
+import type { RecordedCalls } from '../trace/recorded-calls.ts';
 import { hasPlaceholder } from '../trace/redaction/placeholder.ts';
 import { prompt } from './bodies/prompt.ts';
 import { resource } from './bodies/resource.ts';
@@ -13,17 +16,17 @@ import { toolPreset } from './bodies/response.ts';
 import { tool } from './bodies/tool.ts';
 import type { Defaults } from './defaults.ts';
 
+const NEEDING_A_PERSON = ['elicitation/create', 'sampling/createMessage'];
+
 /** What a contract lists, with the recorded answers as presets for the very same arguments. */
 export function seedFrom(
   contract: Contract,
-  calls: readonly Call[],
+  recorded: RecordedCalls | undefined,
   note: (text: Text) => void,
 ): Partial<Defaults> {
+  const calls = recorded ? selfContained(recorded, note) : [];
   const answered = (method: string): Call[] =>
-    calls.filter(
-      ({ request, response }) =>
-        request.method === method && response && isFinal(request.params, response.result),
-    );
+    calls.filter(({ request, response }) => request.method === method && response);
   const resultsOf = (method: string): Map<Json | undefined, Json | undefined> =>
     new Map(
       answered(method)
@@ -82,9 +85,32 @@ export function seedFrom(
   };
 }
 
-/** An answer that took rounds of input, or is a task, belongs to that one conversation. */
-function isFinal(params: JsonObject, result: Json | undefined): boolean {
-  const isComplete = (asString(at(result, 'resultType')) ?? 'complete') === 'complete';
+/** An answer that took input from the client, or is a task, belongs to that one conversation. */
+function selfContained(recorded: RecordedCalls, note: (text: Text) => void): Call[] {
+  const questions = groupBy(
+    recorded.fromServer
+      .map(({ call }) => call)
+      .filter(({ request }) => NEEDING_A_PERSON.includes(request.method)),
+    ({ conn }) => conn,
+  );
+  const stands = (call: Call): boolean => {
+    const { conn, sentAt, latencyMs = 0 } = call;
+    const isMeanwhile = (question: Call): boolean =>
+      question.sentAt >= sentAt && question.sentAt <= sentAt + latencyMs;
+    return isFinal(call) && !questions.get(conn)?.some(isMeanwhile);
+  };
+  const calls = recorded.current.map(({ call }) => call);
+  const left = calls.filter((call) => mayAskForInput(call.request.method) && !stands(call));
+  const names = [...new Set(left.map(({ request }) => targetOf(request)))].join(', ');
+  if (left.length > 0)
+    note(
+      msg`Left out answers of ${names} that depend on the client's input or on a task. mcptap mock replays those.`,
+    );
+  return calls.filter(stands);
+}
+
+function isFinal({ request: { params }, response }: Call): boolean {
+  const isComplete = (asString(at(response?.result, 'resultType')) ?? 'complete') === 'complete';
   return (
     isComplete &&
     [params.inputResponses, params.requestState, params.task].every((each) => each === undefined)

@@ -14,8 +14,15 @@ export class Sessions {
   readonly #defaults: () => Defaults;
   readonly #events: Events;
   readonly #idleMs: number;
+  readonly #onEnded: (session: ControlSession) => void;
 
-  constructor(defaults: () => Defaults, events: Events, idleMs: number) {
+  constructor(
+    defaults: () => Defaults,
+    events: Events,
+    idleMs: number,
+    onEnded: (session: ControlSession) => void,
+  ) {
+    this.#onEnded = onEnded;
     this.#defaults = defaults;
     this.#events = events;
     this.#idleMs = idleMs;
@@ -54,6 +61,7 @@ export class Sessions {
     for (const connection of connections) connection.hangUp(msg`The session has been ended through the API.`);
     this.#keep(session);
     this.#byId.delete(session.id);
+    this.#onEnded(session);
     this.tell('session_closed', session);
   }
 

@@ -60,9 +60,10 @@ export async function startControl(options: StartOptions): Promise<Started> {
       await endpoint.handle(arrival);
     else (await import('./pages.ts')).servePage(path, arrival.response);
   };
-  const close = (): Promise<void> => {
+  const close = async (): Promise<void> => {
     control.abandonCalls();
-    return endpoint.close();
+    await endpoint.close();
+    await control.upstreams?.close();
   };
   const listening = await listen({ handle, close }, options).catch(async (error: unknown) => {
     await close();

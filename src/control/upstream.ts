@@ -1,6 +1,7 @@
-import { causeOf } from '../base/failure.ts';
+import { causeOf, Failure } from '../base/failure.ts';
 import { asObject, asString, at, type JsonObject, members, without } from '../base/json.ts';
 import { msg } from '../base/text.ts';
+import { unlessAborted } from '../base/timers.ts';
 import { Client } from '../client/client.ts';
 import { CLIENT_INFO } from '../client/options.ts';
 import type { Upstream } from '../mock/passthrough.ts';
@@ -11,9 +12,10 @@ import { LOG_LEVEL, progressTokenOf } from '../protocol/meta.ts';
 import { ASKS, mayAskForInput } from '../protocol/methods.ts';
 import type { Dialogue } from '../server/dialogue.ts';
 import type { ServerCall } from '../server/server-call.ts';
+import type { Session } from '../server/session.ts';
 import { CHANGING_LISTS, type Change } from '../server/subscriptions.ts';
 
-/** One client's own connection to the real server. The two may be of different eras. */
+/** A client's connection to the real server. The two may be of different eras. */
 export class UpstreamConnection {
   readonly #upstream: Upstream;
   readonly #announce: (change: Change) => void;
@@ -21,6 +23,10 @@ export class UpstreamConnection {
   readonly #open = new Map<unknown, Dialogue>();
   #client: Promise<Client> | undefined;
   #nextToken = 0;
+  #isClosed = false;
+  /** A modern client is asked one question at a time, each as the answer to a request of its own. */
+  #asking: Promise<unknown> = Promise.resolve();
+  #carrier: { readonly dialogue: Dialogue; readonly answered: Promise<unknown> } | undefined;
 
   constructor(upstream: Upstream, announce: (change: Change) => void) {
     this.#upstream = upstream;
@@ -46,7 +52,11 @@ export class UpstreamConnection {
       const sent = { ...without(params, 'inputResponses', 'requestState', 'task'), ...changes, _meta };
       const answer = (asked: string, given: JsonObject): Promise<Outcome> =>
         askThrough(dialogue, asked, given);
-      return outcomeOf(await client.request(method, sent, { signal, answer }));
+      const response = await client.request(method, sent, { signal, answer });
+      this.#open.delete(token);
+      // The question that this call carries may be another call's.
+      if (this.#carrier?.dialogue === dialogue) await this.#carrier.answered;
+      return outcomeOf(response);
     } catch (error) {
       const reason = msg`mcptap could not get an answer from the real server. ${causeOf(error)}`;
       if (!signal.aborted) this.#upstream.note(reason);
@@ -64,11 +74,13 @@ export class UpstreamConnection {
   }
 
   async close(): Promise<void> {
+    this.#isClosed = true;
     await (await this.#client?.catch(() => undefined))?.close();
   }
 
   /** A server that has died, or would not start, is tried again. */
   #connected(call: ServerCall): Promise<Client> {
+    if (this.#isClosed) return Promise.reject(new Failure('interrupted', msg`The connection was closed.`));
     const connect = (): Promise<Client> => this.#connect(call);
     const unlessLost = (client: Client): Client | Promise<Client> =>
       client.connection.isLost ? client.close().then(connect) : client;
@@ -76,25 +88,58 @@ export class UpstreamConnection {
     return this.#client;
   }
 
-  async #connect({ era, session, clientCapabilities }: ServerCall): Promise<Client> {
-    const capabilities = Object.fromEntries(
-      [...ASKS.values()].map((name) => [name, at(clientCapabilities, name)]),
-    );
+  async #connect(call: ServerCall): Promise<Client> {
+    const { era, session } = call;
+
     const client = await Client.connect({
       ...this.#upstream,
-      identity: { info: CLIENT_INFO, capabilities },
+      identity: { info: CLIENT_INFO, capabilities: askable(call) },
       onNotification: (notification) => this.#relay(notification),
-      answer: async (method, params) => {
-        const dialogue = [...this.#open.values()].findLast(({ call }) => mayAskForInput(call.request.method));
-        if (dialogue) return askThrough(dialogue, method, params);
-        const response =
-          era.hasServerRequests && (await session.ask(requestFrame(0, method, params).text).answer);
-        return response ? outcomeOf(response) : UNANSWERED;
-      },
+      answer: (method, params, withdrawn) =>
+        era.hasServerRequests
+          ? this.#askOnSession(session, method, params, withdrawn)
+          : this.#askInTurn(method, params, withdrawn),
     });
     if (!client.era.hasServerRequests)
       listen(client, Object.fromEntries(CHANGING_LISTS.map((list) => [`${list}ListChanged`, true])));
     return client;
+  }
+
+  /** A legacy server does not say which call a question belongs to, so any that is open may carry it. */
+  get #possibleCarrier(): Dialogue | undefined {
+    return [...this.#open.values()].findLast(
+      ({ call, signal }) => mayAskForInput(call.request.method) && !signal.aborted,
+    );
+  }
+
+  async #askOnSession(
+    session: Session,
+    method: string,
+    params: JsonObject,
+    withdrawn: AbortSignal,
+  ): Promise<Outcome> {
+    const { id, answer } = session.ask(requestFrame(0, method, params).text, this.#possibleCarrier?.call);
+    const response = await unlessAborted(withdrawn, answer).catch(() => session.withdraw(id));
+    return response ? outcomeOf(response) : UNANSWERED;
+  }
+
+  #askInTurn(method: string, params: JsonObject, withdrawn: AbortSignal): Promise<Outcome> {
+    const asked = this.#asking.then(async () => {
+      for (
+        let dialogue = this.#possibleCarrier;
+        dialogue && !withdrawn.aborted;
+        dialogue = this.#possibleCarrier
+      ) {
+        const answered = askThrough(dialogue, method, params);
+        this.#carrier = { dialogue, answered };
+        const outcome = await answered;
+        this.#carrier = undefined;
+        if (!dialogue.signal.aborted || dialogue.outcome) return outcome;
+      }
+      return UNANSWERED;
+    });
+    this.#asking = asked;
+    return asked;
   }
 
   #relay({ method, params }: Notification): void {
@@ -105,6 +150,11 @@ export class UpstreamConnection {
     else if (method === 'notifications/progress') this.#open.get(params.progressToken)?.progress(params);
     else if (method === 'notifications/message') [...this.#open.values()].at(-1)?.log(params);
   }
+}
+
+/** What the client of a call can be asked for. */
+export function askable({ clientCapabilities }: ServerCall): JsonObject {
+  return Object.fromEntries([...ASKS.values()].map((name) => [name, at(clientCapabilities, name)]));
 }
 
 const UNANSWERED = rpcError(INTERNAL_ERROR, msg`The client gave no answer.`);

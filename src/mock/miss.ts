@@ -43,6 +43,13 @@ export function unmatched(request: Request, { nearest, differences, isAmbiguous 
   };
 }
 
+export function refused(request: Request, status: number): Miss {
+  return missBecause(
+    request,
+    msg`In the recording it was turned away with HTTP ${status}. Record it again, or play such a fault with --fault.`,
+  );
+}
+
 export function answeredDifferently(
   request: Request,
   ask: Request,

@@ -7,10 +7,10 @@ import type { Notification } from '../protocol/message.ts';
 import { opensConversation } from '../protocol/methods.ts';
 import type { ServerCall } from '../server/server-call.ts';
 import type { Handler, Session } from '../server/session.ts';
-import { ofNewestLaunch } from '../trace/recorded-calls.ts';
+import { ofNewestLaunch, requestKey } from '../trace/recorded-calls.ts';
 import { codeIfInvalid } from './invalid-request.ts';
 import type { Matcher } from './matcher.ts';
-import { type Miss, unmatched } from './miss.ts';
+import { type Miss, refused, unmatched } from './miss.ts';
 import { Performance } from './performance.ts';
 import { Place } from './place.ts';
 import type { RecordedServer } from './recorded-server.ts';
@@ -49,7 +49,8 @@ export class Playback implements Handler {
     if (opensConversation(request.method)) return this.#open(call);
     const match = this.#options.matcher.match(request);
     if (!('scenes' in match)) {
-      const miss = unmatched(request, match);
+      const status = this.#options.script.refusals.get(requestKey(request));
+      const miss = status === undefined ? unmatched(request, match) : refused(request, status);
       return this.#onMiss(call, { ...miss, code: codeIfInvalid(call, this.#options.script) ?? miss.code });
     }
     if (match.isRotated && !this.#hasNotedRotation) {

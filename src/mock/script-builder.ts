@@ -1,7 +1,7 @@
 import { groupBy } from '../base/group-by.ts';
 import type { Opened, TraceEvent } from '../trace/event.ts';
 import { Pairing } from '../trace/pairing.ts';
-import { reachedServer } from '../trace/recorded-calls.ts';
+import { reachedServer, requestKey } from '../trace/recorded-calls.ts';
 import { Conversation } from './conversation.ts';
 import type { Script } from './script.ts';
 
@@ -25,13 +25,14 @@ export class ScriptBuilder {
   build(): Script {
     const conversations = [...this.#conversations.values()];
     for (const conversation of conversations) conversation.finish();
-    const scenes = conversations
-      .flatMap((conversation) => conversation.scenes)
-      .filter(({ call }) => reachedServer(call));
+    const recorded = conversations.flatMap((conversation) => conversation.scenes);
+    const scenes = recorded.filter(({ call }) => reachedServer(call));
+    const refused = recorded.filter(({ call }) => !reachedServer(call));
     const reactions = conversations.flatMap((conversation) => conversation.reactions);
     return {
       scenes: groupBy(scenes, ({ message }) => message.method),
       reactions: groupBy(reactions, ({ message }) => message.method),
+      refusals: new Map(refused.map(({ call }) => [requestKey(call.request), call.httpStatus])),
       origin: { command: this.#newest?.command, url: this.#newest?.url },
     };
   }

@@ -48,6 +48,8 @@ export interface Scene extends Trigger {
 export interface Script {
   readonly scenes: ReadonlyMap<string, readonly Scene[]>;
   readonly reactions: ReadonlyMap<string, readonly Trigger[]>;
+  /** The HTTP status of each request that never reached the server, by its key. */
+  readonly refusals: ReadonlyMap<string, number | undefined>;
   /** The newest launch's server. */
   readonly origin: { readonly command?: readonly string[] | undefined; readonly url?: string | undefined };
 }

@@ -3,7 +3,7 @@ import { asObject, type JsonObject } from '../base/json.ts';
 import { canonicalJson } from '../base/json-write.ts';
 import { legacy } from '../protocol/era.ts';
 import { HEADER_MISMATCH } from '../protocol/errors.ts';
-import { errorCodeOf } from '../protocol/message.ts';
+import { errorCodeOf, type Request } from '../protocol/message.ts';
 import { CLIENT_CAPABILITIES, metaOf } from '../protocol/meta.ts';
 import { essenceOf } from './essence.ts';
 import type { TraceEvent } from './event.ts';
@@ -48,12 +48,14 @@ export class RecordedCalls {
 
   /** The client's requests, without those that a newer launch holds too. */
   get current(): RecordedCall[] {
-    const same = groupBy(
-      this.fromClient,
-      ({ call: { request } }) => request.method + canonicalJson(essenceOf(request, [])),
-    );
+    const same = groupBy(this.fromClient, ({ call }) => requestKey(call.request));
     return [...same.values()].flatMap(ofNewestLaunch).sort((a, b) => a.line - b.line);
   }
+}
+
+/** The same for two requests that ask the same. */
+export function requestKey(request: Request): string {
+  return request.method + canonicalJson(essenceOf(request, []));
 }
 
 /** Recording again must never yield stale answers, so the newest launch that has any hides all others. */

@@ -28,6 +28,8 @@ export class Driver {
   state: State;
   /** Gets the effects that concern the source. */
   onEffect: (effect: Effect) => void = () => {};
+  /** True once another program has the terminal, whose output a redraw would erase. */
+  isDisplaced: () => boolean = () => false;
   readonly ended: Promise<Ending>;
   readonly #options: DriverOptions;
   readonly #terminal: Terminal;
@@ -109,7 +111,8 @@ export class Driver {
 
   /** While a server waits for an answer, it is the person who is working. */
   get #isWorking(): boolean {
-    return this.state.jobs.length > 0 && this.state.prompt?.kind !== 'answer';
+    const { jobs, prompt } = this.state;
+    return jobs.length > 0 && (prompt?.kind !== 'answer' || prompt.isWithdrawn === true);
   }
 
   #perform(effect: Effect): void {
@@ -136,7 +139,7 @@ export class Driver {
   }
 
   #draw(): void {
-    if (!this.#isOpen) return;
+    if (!this.#isOpen || this.isDisplaced()) return;
     this.#guarded(() => {
       [this.state] = update(this.state, { kind: 'tick', now: performance.now() });
       this.#terminal.draw(view(this.state, this.state.size));

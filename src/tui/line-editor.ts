@@ -28,6 +28,11 @@ export function insert({ text, cursor, marked }: Line, typed: string): Line {
   };
 }
 
+/** Whether the cursor stands between the quotes of a JSON string. */
+export function isInString({ text, cursor }: Line): boolean {
+  return text.slice(0, cursor).replace(/\\./g, '').split('"').length % 2 === 0;
+}
+
 /** The usual keys of a shell, and tab to go from one JSON value to the next. */
 export function edit(line: Line, key: string): Line {
   const { text, cursor, marked } = line;

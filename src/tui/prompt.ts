@@ -6,7 +6,7 @@ import { msg, Text } from '../base/text.ts';
 import { acceptWith, SAMPLING_REFUSED, sampled } from '../client/answers.ts';
 import type { Outcome } from '../protocol/frame.ts';
 import { scrolledTop } from './draw/prompt-pane.ts';
-import { edit, insert, jsonLineOf, type Line, lineOf } from './line-editor.ts';
+import { edit, insert, isInString, jsonLineOf, type Line, lineOf } from './line-editor.ts';
 import type { Tool } from './model/session.ts';
 import { parametersOf, skeletonOf } from './skeleton.ts';
 import { isSampling, isVisit, type Next, type Prompt, type State, type ToolCall } from './state.ts';
@@ -42,12 +42,15 @@ export function askNext(state: State): State {
   return { ...state, questions, prompt: { kind: 'answer', question, line } };
 }
 
+/** The box of a withdrawn question stays, so that what is still being typed is not taken for commands. */
 export function withdraw(state: State, id: number): State {
   const { prompt, questions } = state;
+  const isShown = prompt?.kind === 'answer' && prompt.question.id === id;
+  const problem = msg`The server no longer waits for an answer. Escape closes this box.`;
   return {
     ...state,
     questions: questions.filter((question) => question.id !== id),
-    prompt: prompt?.kind === 'answer' && prompt.question.id === id ? undefined : prompt,
+    prompt: isShown ? { ...prompt, problem, isWithdrawn: true } : prompt,
     notice: { tone: 'yellow', text: msg`The server no longer waits for an answer.` },
   };
 }
@@ -55,9 +58,12 @@ export function withdraw(state: State, id: number): State {
 /** Pasted text is never taken for keys. */
 export function paste(state: State, text: string): State {
   const { prompt } = state;
-  return prompt
-    ? withLine(state, prompt, insert(prompt.line, text.replace(/[\r\n]+$/, '').replace(/[\r\n\t]+/g, ' ')))
-    : state;
+  if (!prompt) return state;
+  const pasted = text.replace(/\r\n?/g, '\n').replace(/\n+$/, '');
+  const isJson = prompt.kind === 'arguments' || (prompt.kind === 'answer' && !isSampling(prompt.question));
+  const typed =
+    isJson && isInString(prompt.line) ? writeJson(pasted).slice(1, -1) : pasted.replace(/[\n\t]+/g, ' ');
+  return withLine(state, prompt, insert(prompt.line, typed));
 }
 
 export function typeKey(state: State, prompt: Prompt, key: string): Next {
@@ -75,7 +81,7 @@ export function typeKey(state: State, prompt: Prompt, key: string): Next {
 }
 
 function withLine(state: State, prompt: Prompt, line: Line): State {
-  if (prompt.kind === 'answer' && isVisit(prompt.question)) return state;
+  if (prompt.kind === 'answer' && (prompt.isWithdrawn || isVisit(prompt.question))) return state;
   const filter = prompt.kind === 'filter' ? line.text : state.filter;
   return { ...state, filter, prompt: { ...prompt, line, problem: undefined } };
 }
@@ -96,7 +102,8 @@ function endArguments(closed: State, prompt: Prompt & { kind: 'arguments' }, key
 }
 
 function endAnswer(closed: State, prompt: Prompt & { kind: 'answer' }, key: string): Next | undefined {
-  const { question, line } = prompt;
+  const { question, line, isWithdrawn } = prompt;
+  if (isWithdrawn) return ['escape', 'enter', 'ctrl-d'].includes(key) ? [closed] : undefined;
   const answer = (outcome: Outcome): Next => [closed, { kind: 'answer', id: question.id, outcome }];
   if (key === 'escape' || key === 'ctrl-d')
     return answer(

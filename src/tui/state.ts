@@ -36,7 +36,7 @@ export interface Question {
 export type Prompt = { readonly line: Line; readonly problem?: Text | undefined; readonly top?: number } & (
   | { readonly kind: 'filter' }
   | { readonly kind: 'arguments'; readonly tool: Tool }
-  | { readonly kind: 'answer'; readonly question: Question }
+  | { readonly kind: 'answer'; readonly question: Question; readonly isWithdrawn?: boolean }
 );
 
 export interface ToolCall {

@@ -101,6 +101,11 @@ describeInBrowser('editing on the dashboard', () => {
     await pick(page, /^Tools/);
     await press(page, 'Edit all as JSON');
     await fill(editor, 'The whole list, as JSON', '[{"name": "mine"}]');
+    await api(`sessions/${(await api('sessions'))[0].session_id}/tools`, 'PUT', [{ name: 'meanwhile' }]);
+    await page.getByText('meanwhile').first().waitFor();
+    await editor.getByRole('button', { name: 'Save' }).click();
+    await page.getByText('The list has changed since you began').waitFor();
+    expect((await client.listTools()).tools.map(({ name }) => name)).toEqual(['meanwhile']);
     await save(editor);
     expect((await client.listTools()).tools.map(({ name }) => name)).toEqual(['mine']);
     expect([(await api('tools')).length, (await api('presets')).length, await api('mode')]).toEqual([

@@ -3,6 +3,7 @@ import { connect as connectTcp } from 'node:net';
 import { Ajv2020 } from 'ajv/dist/2020.js';
 import { expect, test } from 'vitest';
 import { DEMO, sandbox, toolCall, until } from '../support/cli.ts';
+import { called, client, handshake, server, writeRecording } from '../support/recording.ts';
 import { apiAt, ECHO, postModern, rawSession, startServe, textOf } from './support.ts';
 
 test('a bad body names its field, and changes nothing', async () => {
@@ -282,4 +283,17 @@ test('--from seeds the lists from a snapshot, and from a recording the answers t
     expect(await call('add', { a: 1, b: 2 })).toMatchObject({ structuredContent: { sum: 3 } });
     expect((await client.readResource({ uri: 'demo://readme' })).contents[0].text).toContain('small server');
   }
+});
+
+test('--from makes no preset of an answer for which the server asked the client', async () => {
+  const box = sandbox();
+  const [request, response] = called(1, 'remove', {}, 'Removed.');
+  const question = [
+    server({ id: 'q', method: 'elicitation/create', params: { message: 'Sure?' } }),
+    client({ id: 'q', result: { action: 'accept' } }),
+  ];
+  writeRecording(box, 'r.jsonl', [handshake(), request, question, response, called(2, 'list', {}, 'None.')]);
+  const { api, running } = await startServe(['--from', 'r.jsonl'], { box });
+  expect((await api.get('/presets')).map(({ tool }) => tool)).toEqual(['list']);
+  expect(running.stderr).toContain('Left out answers of remove');
 });

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { DEMO, initialize, lines, sandbox, toolCall, until } from '../support/cli.ts';
+import { DEMO, initialize, lines, MCPTAP, quoted, sandbox, toolCall, until } from '../support/cli.ts';
 import { postModern, rawSession, startServe } from './support.ts';
 
 const seen = async (sending) => {
@@ -137,4 +137,13 @@ test('mirrored headers are compared with the arguments', async () => {
   ])
     statuses.push((await postModern(url, 'tools/call', { name: 't', arguments: args }, { headers })).status);
   expect(statuses).toEqual([200, 200, 400, 400, 400, 400]);
+});
+
+test('a mock says that a recorded call was turned away, rather than that it was never made', async () => {
+  const { box, api, url, running } = await startServe(['--record', 'r.jsonl']);
+  await api.put('/presets', [{ tool: 'echo', fault: 'http_429' }]);
+  await box.run(['call', url, 'echo']);
+  await running.stop();
+  const { json } = await box.run(['call', quoted([...MCPTAP, 'mock', 'r.jsonl']), 'echo', '--json']);
+  expect(json.error.message).toContain('turned away with HTTP 429');
 });

@@ -1,7 +1,25 @@
+import { existsSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { DEMO, official, quoted, sandbox, testServer, until } from '../support/cli.ts';
+import { DEMO, isRunning, official, quoted, sandbox, testServer, until } from '../support/cli.ts';
 import { sdk2OverHttp } from '../support/http-servers.ts';
-import { startServe, textOf } from './support.ts';
+import { scripted } from '../support/scripted.ts';
+import { postModern, startServe, textOf } from './support.ts';
+
+/** It asks for the waiting calls only once `other` is open, and answers that one before any question is. */
+const ASKING = `import { writeFileSync } from 'node:fs';
+  const waiting = new Map();
+  const requestedSchema = { type: 'object', properties: { message: { type: 'string' } } };
+  serve({
+    'tools/call': async ({ name, arguments: { tag } }) => {
+      if (name === 'pid') return text(String(process.pid));
+      if (name === 'ask') return writeFileSync(tag, ''), new Promise((resolve) => waiting.set(tag, resolve));
+      for (const id of waiting.keys()) send({ id, method: 'elicitation/create', params: { message: id, requestedSchema } });
+      await new Promise((resolve) => setTimeout(resolve, 50));
+      setTimeout(() => writeFileSync('other-answered', ''), 50);
+      return text('other');
+    },
+    response: (_, { id, result }) => waiting.get(id)(text(result?.content.message ?? 'no answer')),
+  });`;
 
 describe.each([1, 2])('SDK %i', (sdk) => {
   test('a held tool can be edited, forwarded, reviewed or answered instead; others pass', async () => {
@@ -52,6 +70,20 @@ describe.each([1, 2])('SDK %i', (sdk) => {
     expect(textOf(await call('trigger-sampling-request', { prompt: 'owls' }))).toMatch(/About: .*owls/);
   });
 
+  test('questions reach the client while other calls come and go', async () => {
+    const box = sandbox();
+    const { connect } = await startServe(['--', ...scripted(box, ASKING)], { box });
+    const elicit = async ({ message }) => {
+      await until(() => existsSync(box.path('other-answered')));
+      return { action: 'accept', content: { message } };
+    };
+    const { call } = await connect(sdk, { elicit });
+    const results = [call('ask', { tag: 'a' }), call('ask', { tag: 'b' })];
+    await until(() => existsSync(box.path('b')));
+    results.push(call('other'));
+    expect((await Promise.all(results)).map(textOf)).toEqual(['a', 'b', 'other']);
+  });
+
   test("a modern server's rounds, changes and cancellation cross over", async () => {
     const box = sandbox();
     const real = await sdk2OverHttp(box, 'modern-only');
@@ -88,4 +120,22 @@ test('a review that times out says that the tool did run', async () => {
   const result = call('echo', { text: 'x' });
   await api.post(`/calls/${(await api.held()).call_id}/forward`, { review: true });
   expect(textOf(await result)).toContain('did run');
+});
+
+test('a 2026 client keeps its real server, whatever its ids and sockets, until the session ends', async () => {
+  const box = sandbox();
+  const { url, api, running } = await startServe(['--', ...scripted(box, ASKING)], { box });
+  const pidAt = async (path) => {
+    const params = { name: 'pid', arguments: {} };
+    const response = await postModern(url + path, 'tools/call', params, { headers: { connection: 'close' } });
+    return Number(/"text":"(\d+)"/.exec(await response.text())[1]);
+  };
+  const [shared, named] = [await pidAt(''), await pidAt('/other')];
+  expect(shared).not.toBe(named);
+  expect(await Promise.all(['', '/other', '', '/other'].map(pidAt))).toEqual([shared, named, shared, named]);
+  await api.delete('/sessions/shared');
+  await until(() => !isRunning(shared));
+  expect(await pidAt('/other')).toBe(named);
+  await running.stop();
+  expect(isRunning(named)).toBe(false);
 });

@@ -57,7 +57,13 @@ describe('calling', () => {
   test('pasted text is never taken for keys', () => {
     const paste = { kind: 'paste', text: 'q\nr\n' };
     expect(tui().send(paste).effects).toEqual([]);
-    expect(tui().press('enter').send(paste).typed).toBe('{"city": "q r|", "days": 0}');
+    expect(tui().press('enter,end,ctrl-u').send(paste).typed).toBe('q r|');
+  });
+
+  test('text that is pasted into a string arrives as it was', () => {
+    const ui = tui().press('enter').send({ kind: 'paste', text: 'a "b"\r\n\tC:\\' });
+    ui.send({ kind: 'paste', text: '"' }).press('tab').send({ kind: 'paste', text: '7\n' }).press('enter');
+    expect(ui.effects[0].call.args).toEqual({ city: 'a "b"\n\tC:\\"', days: 7 });
   });
 
   const object = (properties, more) => ({

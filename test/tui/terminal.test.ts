@@ -12,6 +12,7 @@ import {
   sandbox,
   testServer,
   toolCall,
+  until,
 } from '../support/cli.ts';
 import { called, handshake, writeRecording } from '../support/recording.ts';
 import { scripted } from '../support/scripted.ts';
@@ -78,7 +79,7 @@ describeInTmux('as a client', () => {
     await terminal.sees('✓ book: booked Oslo, nights=3');
   });
 
-  test('drops a question that the server cancels, and outlives the server', async () => {
+  test('sends nothing for a question that the server cancels, and outlives the server', async () => {
     const box = sandbox();
     const server = scripted(
       box,
@@ -88,10 +89,12 @@ describeInTmux('as a client', () => {
           ask('one'); ask('two');
           send({ method: 'notifications/cancelled', params: { requestId: 'one' } });
         },
-        response: (_, { id, result }) => id === 'two' && result.action === 'decline' && process.exit(3),
+        response: (_, { id, result }) => process.exit(id === 'two' && result.action === 'decline' ? 3 : 9),
       });`,
     );
     const terminal = inTerminal(box, mcptap('tui', '--script', 'enter', '--', ...server));
+    await terminal.sees('Escape closes this box');
+    terminal.press('r', 'q', 'Enter');
     await terminal.sees('┃ Question two');
     terminal.press('C-d');
     await terminal.sees(/closed without an answer.*✗ The server exited with code 3/s);
@@ -174,6 +177,28 @@ describeInTmux('watching', () => {
     const direct = box.launch(DEMO);
     direct.child.stdin.write(early + late);
     expect(box.read('wire')).toBe((await direct.end()).stdout);
+  });
+
+  test('watch --tui leaves the terminal to the shell once its client has gone', async () => {
+    const box = sandbox();
+    const [node, ...args] = [
+      ...MCPTAP,
+      'watch',
+      '--tui',
+      '--',
+      ...scripted(box, `serve().on('close', () => setTimeout(() => console.error('bye'), 300));`),
+    ];
+    writeFileSync(
+      box.path('client.cjs'),
+      `const proxy = require('node:child_process').spawn(${JSON.stringify(node)}, ${JSON.stringify(args)});
+      require('node:fs').writeFileSync('pid', String(proxy.pid));
+      proxy.stdin.write('{"jsonrpc":"2.0","id":1,"method":"ping"}\\n');
+      proxy.stdout.once('data', () => setTimeout(process.exit, 200));`,
+    );
+    const terminal = inTerminal(box, `${quoted([node, 'client.cjs'])}; echo back in "the" shell`);
+    await terminal.sees('back in the shell');
+    await until(() => !isRunning(Number(box.read('pid'))));
+    expect(terminal.capture()).toMatch(/Timeline.*back in the shell/s);
   });
 
   test('watch --tui without a controlling terminal starts nothing', () => {

@@ -33,6 +33,7 @@ export class ClientSource {
   readonly #questions: Questions;
   #client: Client | undefined;
   #listings = 0;
+  #calls = 0;
 
   constructor(context: Context, driver: Driver) {
     this.#context = context;
@@ -92,7 +93,6 @@ export class ClientSource {
     const redactor = new EventRedactor(this.#context.redactor);
     return {
       write: (event) => {
-        this.#questions.observe(event);
         const isMessage = event.kind === 'frame' && event.frame.messages.length > 0;
         this.#session.write(isMessage ? event : redactor.redact(event));
       },
@@ -123,7 +123,10 @@ export class ClientSource {
   async #call(client: Client, { name, args }: ToolCall): Promise<Notice> {
     const tool = this.#session.tools('').find((each) => each.name === name)?.listed;
     const needsTask = at(tool, 'execution', 'taskSupport') === 'required' && client.era.has('tasks/result');
-    const params = withProgress({ name, arguments: args, task: needsTask ? {} : undefined });
+    const params = withProgress(
+      { name, arguments: args, task: needsTask ? {} : undefined },
+      `mcptap-${++this.#calls}`,
+    );
     return this.#noticeOf(
       name,
       await followTask(client, await client.request('tools/call', params), () => {}),

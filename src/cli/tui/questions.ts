@@ -1,18 +1,10 @@
 import type { JsonObject } from '../../base/json.ts';
-import { SAMPLING_REFUSED } from '../../client/answers.ts';
+import { unanswered } from '../../client/answers.ts';
 import type { Answerer } from '../../client/options.ts';
 import type { Outcome } from '../../protocol/frame.ts';
-import type { TraceEvent } from '../../trace/event.ts';
-import { MOST_OPEN_CALLS, Steps } from '../../trace/steps.ts';
 import type { Driver } from '../../tui/driver.ts';
 import { answering } from '../answer-flags.ts';
 import type { Context } from '../context.ts';
-
-interface Asked {
-  readonly method: string;
-  readonly params: JsonObject;
-  readonly resolve: (outcome: Outcome) => void;
-}
 
 /** Puts a server's requests for input on the screen. Time-outs stand still until they are answered. */
 export class Questions {
@@ -20,8 +12,7 @@ export class Questions {
   readonly #context: Context;
   readonly #driver: Driver;
   readonly #fromFlags: Answerer;
-  readonly #steps = new Steps(MOST_OPEN_CALLS);
-  readonly #open = new Map<number, Asked>();
+  readonly #open = new Map<number, (outcome: Outcome) => void>();
   #count = 0;
 
   constructor(context: Context, driver: Driver) {
@@ -30,31 +21,21 @@ export class Questions {
     this.#fromFlags = answering(context, false).answer;
   }
 
-  readonly ask: Answerer = (method, params) => {
+  readonly ask: Answerer = (method, params, withdrawn) => {
     if (method !== 'elicitation/create' && method !== 'sampling/createMessage')
-      return this.#fromFlags(method, params);
+      return this.#fromFlags(method, params, withdrawn);
     const id = ++this.#count;
-    const answered = new Promise<Outcome>((resolve) => this.#open.set(id, { method, params, resolve }));
+    const answered = new Promise<Outcome>((resolve) => this.#open.set(id, resolve));
     this.#driver.dispatch({ kind: 'asked', question: { id, method, params } });
+    withdrawn.addEventListener('abort', () => {
+      this.#driver.dispatch({ kind: 'withdrawn', id });
+      this.settle(id, unanswered(method));
+    });
     return this.#context.timers.pausedFor(answered);
   };
 
   settle(id: number, outcome: Outcome): void {
-    this.#open.get(id)?.resolve(outcome);
+    this.#open.get(id)?.(outcome);
     this.#open.delete(id);
-  }
-
-  /** A question goes from the screen when the server cancels it, or is gone. */
-  observe(event: TraceEvent): void {
-    for (const { kind, call } of this.#steps.of(event)) {
-      for (const [id, { method, params }] of this.#open) {
-        if (kind !== 'close' && !(kind === 'cancellation' && call?.request.params === params)) continue;
-        this.#driver.dispatch({ kind: 'withdrawn', id });
-        this.settle(
-          id,
-          method === 'elicitation/create' ? { result: { action: 'cancel' } } : SAMPLING_REFUSED,
-        );
-      }
-    }
   }
 }

@@ -34,6 +34,9 @@ export async function watchOnScreen(
     );
   }
   const driver = startDriver(context, device, isListening ? 'listener' : 'proxy');
+  const client = process.ppid;
+  // A client that exits without closing its server hands the terminal back to the shell while we still run.
+  driver.isDisplaced = () => !isListening && process.ppid !== client && host.stdin.readableEnded;
   void driver.ended.then((ending) => afterScreen(context, ending, isListening));
   try {
     return await runProxy(context, () => {

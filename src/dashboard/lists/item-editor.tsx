@@ -6,7 +6,7 @@ import type { Field, Values } from '../forms/field.ts';
 import { Form } from '../forms/form.tsx';
 import { show } from '../state/view.ts';
 import { t } from '../words.ts';
-import { type List, type Subject, setDraft, WHOLE_LIST } from './list.ts';
+import { acknowledge, type List, type Subject, setDraft, WHOLE_LIST } from './list.ts';
 
 export const ALL: Field = {
   path: 'all',
@@ -31,6 +31,10 @@ export function ItemEditor({ list, subject, values }: Props): JSX.Element {
   }
 
   async function save(body: JsonObject): Promise<void> {
+    if (isWhole && acknowledge(list))
+      throw new Refusal(
+        msg`The list has changed since you began. It is shown below; save again to replace it.`,
+      );
     await request('PUT', list.path, isWhole ? body.all : withItem(list, subject, body)).catch(
       (error: unknown) => {
         const { text, field } = asRefusal(error);

@@ -10,7 +10,16 @@ import { useFirstFew } from '../parts/first-few.tsx';
 import { show } from '../state/view.ts';
 import { t } from '../words.ts';
 import { ALL, ItemEditor } from './item-editor.tsx';
-import { draftsOf, type List, NEW_ITEM, type Subject, setDraft, valuesFor, WHOLE_LIST } from './list.ts';
+import {
+  acknowledge,
+  draftsOf,
+  type List,
+  NEW_ITEM,
+  type Subject,
+  setDraft,
+  valuesFor,
+  WHOLE_LIST,
+} from './list.ts';
 
 interface Props {
   readonly list: List;
@@ -29,7 +38,10 @@ export function ListPanel({ list, hint, children }: Props): JSX.Element {
     ...loose.map((subject) => [subject, undefined] as const),
     ...shown.map((item) => [list.identify(item), item] as const),
   ]);
-  const editAll = (): void => edit(list, WHOLE_LIST, { [ALL.path]: writeJson(items, { indent: 2 }) });
+  const editAll = (): void => {
+    if (!drafts.has(WHOLE_LIST)) acknowledge(list);
+    edit(list, WHOLE_LIST, { [ALL.path]: writeJson(items, { indent: 2 }) });
+  };
   return (
     <section>
       <p class="hint">{t(hint)}</p>

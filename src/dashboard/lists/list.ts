@@ -1,5 +1,6 @@
 import type { ComponentChildren } from 'preact';
 import type { JsonObject } from '../../base/json.ts';
+import { sameJson } from '../../base/json-write.ts';
 import type { Text } from '../../base/text.ts';
 import { type Field, type Values, valuesOf } from '../forms/field.ts';
 import { redraw } from '../state/redraw.ts';
@@ -29,6 +30,15 @@ export const NEW_ITEM = 0;
 export const WHOLE_LIST = 1;
 
 const drafts = new Map<string, Map<Subject, Values>>();
+
+const lastSeen = new Map<string, readonly JsonObject[]>();
+
+/** Notes the list as the person knows it now. True if it has changed since it was last noted. */
+export function acknowledge({ path, read }: List): boolean {
+  const hasChanged = !sameJson(lastSeen.get(path), read());
+  lastSeen.set(path, read());
+  return hasChanged;
+}
 
 /** The open editors of a list. They outlive a reconnect, a change of view and their item. */
 export function draftsOf({ path }: List): ReadonlyMap<Subject, Values> {

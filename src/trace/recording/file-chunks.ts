@@ -10,6 +10,8 @@ const CHUNK_BYTES = 2 ** 18;
 const FOLLOW_INTERVAL_MS = 100;
 /** A pipe may give less at first, which would not show the encoding. */
 const MARK_BYTES = 2;
+/** So much of what was read last must still be there, or a followed file has been written anew. */
+const TAIL_BYTES = 256;
 
 export interface ReadOptions {
   /** Stops the reading. */
@@ -22,7 +24,7 @@ export interface ReadOptions {
   readonly onRead?: ((byteCount: number) => void) | undefined;
 }
 
-/** A followed file has been emptied. */
+/** A followed file has been emptied or overwritten. */
 export class StartedAfresh extends Failure {}
 
 /** A file as UTF-8. A chunk that is `undefined` says that a followed file has no more for now. */
@@ -34,18 +36,19 @@ export async function* utf8Chunks(
   try {
     file = await open(path);
     let transcode: ((chunk: Buffer) => Buffer) | undefined;
-    let head = Buffer.alloc(0);
+    let [head, tail] = [Buffer.alloc(0), Buffer.alloc(0)];
     for (let total = 0; !signal?.aborted; ) {
       const { buffer, bytesRead } = await file.read(Buffer.allocUnsafe(CHUNK_BYTES), 0, CHUNK_BYTES, null);
       const chunk = buffer.subarray(0, bytesRead);
       total += bytesRead;
       onRead?.(bytesRead);
+      if (follow) tail = Buffer.concat([tail, chunk.subarray(-TAIL_BYTES)]).subarray(-TAIL_BYTES);
       if (bytesRead === 0) {
         if (!follow) break;
-        if ((await file.stat()).size < total) throw startedAfresh(path);
         yield undefined;
         onCaughtUp?.();
         await sleep(FOLLOW_INTERVAL_MS);
+        if (!(await stillHolds(file, tail, total))) throw startedAfresh(path);
       } else if (transcode) yield transcode(chunk);
       else {
         head = Buffer.concat([head, chunk]);
@@ -60,6 +63,12 @@ export async function* utf8Chunks(
   } finally {
     await file?.close();
   }
+}
+
+async function stillHolds(file: FileHandle, tail: Buffer, end: number): Promise<boolean> {
+  if (!(await file.stat()).isFile()) return true;
+  const { buffer, bytesRead } = await file.read(Buffer.alloc(tail.length), 0, tail.length, end - tail.length);
+  return buffer.subarray(0, bytesRead).equals(tail);
 }
 
 function startedAfresh(path: string): Failure {
