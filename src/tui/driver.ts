@@ -70,7 +70,7 @@ export class Driver {
     if (typeof ending === 'string') this.#draw();
     this.#isOpen = false;
     clearTimeout(this.#timer?.handle);
-    this.#terminal.release();
+    this.#terminal.release(this.isDisplaced());
     this.#resolve(ending);
     this.#closing.abort();
   }

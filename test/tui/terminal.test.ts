@@ -198,7 +198,8 @@ describeInTmux('watching', () => {
     const terminal = inTerminal(box, `${quoted([node, 'client.cjs'])}; echo back in "the" shell`);
     await terminal.sees('back in the shell');
     await until(() => !isRunning(Number(box.read('pid'))));
-    expect(terminal.capture()).toMatch(/Timeline.*back in the shell/s);
+    expect(terminal.capture()).toContain('back in the shell');
+    expect(terminal.capture()).not.toContain('Timeline');
   });
 
   test('watch --tui without a controlling terminal starts nothing', () => {

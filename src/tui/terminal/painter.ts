@@ -46,6 +46,12 @@ export class Painter {
     return output;
   }
 
+  /** Another program has written over the top of the picture: what is left below its cursor is cleared. */
+  abandon(): string {
+    [this.#drawn, this.#row] = [{ lines: [] }, 0];
+    return `${CSI}J${SHOW_CURSOR}`;
+  }
+
   /** Down by line feeds, which scroll when the picture needs more room. */
   #moveTo(row: number): string {
     const down = row - this.#row;

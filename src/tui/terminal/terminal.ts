@@ -59,11 +59,13 @@ export class Terminal {
     if (this.#isTaken) this.#device.output.write(this.#painter.erase(this.size.columns));
   }
 
-  release(): void {
+  release(isDisplaced = false): void {
     if (!this.#isTaken) return;
     const { input, output } = this.#device;
     this.#isTaken = false;
-    output.off('resize', this.#onResize).write(this.#painter.leave() + UNMARK_PASTES);
+    output
+      .off('resize', this.#onResize)
+      .write((isDisplaced ? this.#painter.abandon() : this.#painter.leave()) + UNMARK_PASTES);
     input.off('data', this.#onData).pause();
     input.setRawMode?.(false);
   }
