@@ -1,4 +1,4 @@
-import { isJsonText } from '../../base/json-parse.ts';
+import { isJsonLine } from '../../base/json-line.ts';
 import type { Frame } from '../../protocol/frame.ts';
 import type { TraceEvent } from '../event.ts';
 
@@ -16,13 +16,13 @@ export function encodeEvent(event: TraceEvent): string {
 function encodeFrame(frame: Frame): string {
   if (!frame.isUtf8) return `"base64":"${frame.bytes.toString('base64')}"`;
   const { latin1 } = frame;
-  return canSplice(latin1) ? `"json":${latin1}` : `"text":${JSON.stringify(latin1)}`;
+  return canSplice(frame.bytes) ? `"json":${latin1}` : `"text":${JSON.stringify(latin1)}`;
 }
 
 /** Outer white space would be lost on reading, and a line break would end the line. */
-function canSplice(text: string): boolean {
-  const ends = text.charAt(0) + text.charAt(text.length - 1);
-  return (ends === '{}' || ends === '[]') && !text.includes('\n') && !text.includes('\r') && isJsonText(text);
+function canSplice(bytes: Buffer): boolean {
+  const first = bytes[0];
+  return (first === 0x7b || first === 0x5b) && bytes[bytes.length - 1] === first + 2 && isJsonLine(bytes);
 }
 
 let lastConn = '';

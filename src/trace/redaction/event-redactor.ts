@@ -49,8 +49,8 @@ export class EventRedactor {
 
   #frame(event: Stamp & Framed): TraceEvent {
     const { t, conn, from } = event;
-    const { latin1 } = event.frame;
-    const keyLine = latin1.startsWith('{') ? undefined : this.#keyLine(`${conn} ${from}`, latin1);
+    const isObject = event.frame.bytes[0] === 0x7b;
+    const keyLine = isObject ? undefined : this.#keyLine(`${conn} ${from}`, event.frame.latin1);
     const frame =
       keyLine === undefined ? this.#redactor.frame(event.frame) : new Frame(Buffer.from(keyLine, 'latin1'));
     if (!frame) return { t, conn, kind: 'gap', reason: 'withheld', from, bytes: event.frame.bytes.length };

@@ -2,13 +2,14 @@ import { isJsonText } from '../../base/json-parse.ts';
 import { TIMED_OUT, withinTime } from '../../base/time-limit.ts';
 import { Frame } from '../../protocol/frame.ts';
 import { type Find, findAt, ScanLimit } from './find.ts';
+import { hasHint, mayHaveHint } from './hints.ts';
 import { findInJson, holdsJson, type Zone } from './json-secrets.ts';
 import { KnownSecrets, SHORTEST_KNOWN } from './known-secrets.ts';
 import { findInNamedValue, isGenerated } from './named-value.ts';
 import { outsidePlaceholders } from './outside-placeholders.ts';
 import { formatPlaceholder, type KeySource, secretHash } from './placeholder.ts';
-import { NAME_HINT, type Vocabulary, vocabularyWith } from './secret-names.ts';
-import { findShapes, SHAPE_HINT } from './shapes.ts';
+import { type Vocabulary, vocabularyWith } from './secret-names.ts';
+import { findShapes } from './shapes.ts';
 import { findInText } from './text-secrets.ts';
 
 /** Stands for text that could not be scanned. */
@@ -105,7 +106,9 @@ export class Redactor {
 
   text(text: string): string {
     try {
-      return this.#maskShort(this.#mayHoldSecret(text) ? this.#redact(text, holdsJson(text)) : text);
+      return this.#maskShort(
+        hasHint(text) || this.#mayHoldOwn(text) ? this.#redact(text, holdsJson(text)) : text,
+      );
     } catch (error) {
       if (isScanFailure(error)) return WITHHELD;
       throw error;
@@ -115,7 +118,7 @@ export class Redactor {
   /** The same frame when it holds no secret, and nothing when it could not be scanned. */
   frame(frame: Frame): Frame | undefined {
     try {
-      if (!this.#mayHoldSecret(frame.latin1)) return frame;
+      if (!this.#mayHoldSecret(frame)) return frame;
       const text = frame.isUtf8 ? frame.text : frame.latin1;
       const redacted = this.#redact(text, isJsonText(text));
       if (redacted === text) return frame;
@@ -158,9 +161,15 @@ export class Redactor {
     return result;
   }
 
-  /** Nearly all frames end here, at the cost of a few searches and no decoding. */
-  #mayHoldSecret(raw: string): boolean {
-    if (NAME_HINT.test(raw) || SHAPE_HINT.test(raw) || isDisguised(raw) || this.#isCustomised) return true;
+  /** Nearly all frames end here, at the cost of one pass and no decoding. */
+  #mayHoldSecret(frame: Frame): boolean {
+    if (mayHaveHint(frame.bytes) && hasHint(frame.latin1)) return true;
+    return (this.#isCustomised || this.#known.count > 0) && this.#mayHoldOwn(frame.latin1);
+  }
+
+  /** A secret that was learnt, or one of the user's rules. */
+  #mayHoldOwn(raw: string): boolean {
+    if (this.#isCustomised) return true;
     return (this.#known.hasEscapable && raw.includes('\\')) || this.#known.mayBeIn(raw);
   }
 
@@ -235,11 +244,6 @@ export class Redactor {
       }
     }
   }
-}
-
-/** Spellings in which a search of the raw bytes would miss a hint: needless escapes, and UTF-16. */
-function isDisguised(raw: string): boolean {
-  return (raw.includes('\\u00') && /\\u00[2-7]/.test(raw)) || raw.includes('\\/') || raw.includes('\0');
 }
 
 /** A RangeError is the engine's own limit on a string, an array or a pattern's stack. */

@@ -1,6 +1,8 @@
+const TELLING =
+  'pass pwd secret token key auth cred cookie bearer basic jwt verifier assertion mnemonic ://'.split(' ');
 /** Every name that `isSecretName` accepts, and every URL or scheme with a credential, holds one of these. */
-export const NAME_HINT =
-  /pass|pwd|secret|token|key|auth|cred|cookie|bearer|basic|jwt|verifier|assertion|mnemonic|[_.-]pat\b|:\/\//i;
+export const NAME_PARTS = [...TELLING, '_pat', '.pat', '-pat'];
+export const NAME_HINT = new RegExp(`${TELLING.join('|')}|[_.-]pat\\b`, 'i');
 
 const words = (list: string): ReadonlySet<string> => new Set(list.split(' '));
 

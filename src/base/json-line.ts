@@ -1,0 +1,99 @@
+const [TAB, SPACE, QUOTE, PLUS, COMMA, MINUS, DOT, ZERO, NINE, COLON] = [
+  9, 32, 34, 43, 44, 45, 46, 48, 57, 58,
+];
+const [OPEN_ARRAY, BACKSLASH, LETTER_E, LETTER_U, OPEN_OBJECT, CLOSE_OBJECT] = [91, 92, 101, 117, 123, 125];
+/** The place after something that is not JSON. */
+const WRONG = -1;
+
+const tableOf = (characters: string): Uint8Array => {
+  const table = new Uint8Array(256);
+  for (const character of characters) table[character.charCodeAt(0)] = 1;
+  return table;
+};
+const ESCAPABLE = tableOf('"\\/bfnrt');
+const HEX = tableOf('0123456789abcdefABCDEF');
+const WORDS = ['true', 'false', 'null'];
+const SHALLOW = new Uint8Array(64);
+
+/**
+ * Whether bytes are JSON without a line break; their encoding is not looked at. A proxy asks this of every frame,
+ * and `JSON.parse` takes several times as long, because it builds the value.
+ */
+export function isJsonLine(bytes: Uint8Array): boolean {
+  let closers = SHALLOW;
+  for (let at = 0, depth = 0; at !== WRONG; ) {
+    at = afterBlanks(bytes, at);
+    const first = bytes[at];
+    if (first === OPEN_OBJECT || first === OPEN_ARRAY) {
+      if (depth === closers.length) closers = doubled(closers);
+      closers[depth++] = first + 2;
+      at = afterBlanks(bytes, at + 1);
+      if (bytes[at] !== first + 2) {
+        if (first === OPEN_OBJECT) at = afterKey(bytes, at);
+        continue;
+      }
+    } else at = afterScalar(bytes, at);
+    if (at === WRONG) return false;
+    for (at = afterBlanks(bytes, at); depth > 0 && bytes[at] === closers[depth - 1]; depth--)
+      at = afterBlanks(bytes, at + 1);
+    if (depth === 0) return at === bytes.length;
+    if (bytes[at++] !== COMMA) return false;
+    if (closers[depth - 1] === CLOSE_OBJECT) at = afterKey(bytes, afterBlanks(bytes, at));
+  }
+  return false;
+}
+
+function doubled(stack: Uint8Array): Uint8Array<ArrayBuffer> {
+  const larger = new Uint8Array(stack.length * 2);
+  larger.set(stack);
+  return larger;
+}
+
+function afterBlanks(bytes: Uint8Array, start: number): number {
+  let at = start;
+  while (at < bytes.length && (bytes[at] === SPACE || bytes[at] === TAB)) at++;
+  return at;
+}
+
+function afterKey(bytes: Uint8Array, start: number): number {
+  const end = bytes[start] === QUOTE ? afterString(bytes, start) : WRONG;
+  if (end === WRONG) return WRONG;
+  const colon = afterBlanks(bytes, end);
+  return bytes[colon] === COLON ? colon + 1 : WRONG;
+}
+
+function afterScalar(bytes: Uint8Array, start: number): number {
+  const first = bytes[start] ?? 0;
+  if (first === QUOTE) return afterString(bytes, start);
+  if (first <= NINE) return afterNumber(bytes, start);
+  const word = WORDS.find((each) => each.charCodeAt(0) === first) ?? '';
+  for (let index = 0; index < word.length; index++)
+    if (bytes[start + index] !== word.charCodeAt(index)) return WRONG;
+  return word === '' ? WRONG : start + word.length;
+}
+
+function afterString(bytes: Uint8Array, start: number): number {
+  for (let at = start + 1; at < bytes.length; at++) {
+    const byte = bytes[at] ?? 0;
+    if (byte === QUOTE) return at + 1;
+    if (byte < SPACE) break;
+    if (byte !== BACKSLASH || ESCAPABLE[bytes[++at] ?? 0]) continue;
+    if (bytes[at] !== LETTER_U) break;
+    for (const end = at + 4; at < end; ) if (!HEX[bytes[++at] ?? 0]) return WRONG;
+  }
+  return WRONG;
+}
+
+function afterNumber(bytes: Uint8Array, start: number): number {
+  let at = bytes[start] === MINUS ? start + 1 : start;
+  at = bytes[at] === ZERO ? at + 1 : afterDigits(bytes, at);
+  if (at !== WRONG && bytes[at] === DOT) at = afterDigits(bytes, at + 1);
+  if (at === WRONG || ((bytes[at] ?? 0) | 32) !== LETTER_E) return at;
+  return afterDigits(bytes, bytes[at + 1] === PLUS || bytes[at + 1] === MINUS ? at + 2 : at + 1);
+}
+
+function afterDigits(bytes: Uint8Array, start: number): number {
+  let at = start;
+  while ((bytes[at] ?? 0) >= ZERO && (bytes[at] ?? 0) <= NINE) at++;
+  return at === start ? WRONG : at;
+}
