@@ -29,6 +29,7 @@ export async function runProxy(context: Context, sinks: () => Sink[]): Promise<n
     return SUCCESS;
   }
   return withSpans(context, async (spans) => {
+    setImmediate(optimiseSooner);
     const openTap = (): Tap => new Tap(observers(context, sinks(), spans));
     if (server?.kind === 'stdio' && !address) return proxyStdio(context, server.launch, openTap());
     const { proxyOverHttp } = await import('./http-proxies.ts');
@@ -44,4 +45,10 @@ async function proxyStdio({ host, note }: Context, launch: Launch, tap: Tap): Pr
   const proxy = new StdioProxy(launch, host, { system: host, tap, note });
   const { code = 0, signal } = await proxy.finished.finally(stopListening);
   return signal ? signalCode(signal) : code;
+}
+
+/** Node 20 has no middle compiler, and would run the first thousands of frames unoptimised. */
+function optimiseSooner(): void {
+  if (process.versions.v8.startsWith('11.'))
+    process.getBuiltinModule('node:v8').setFlagsFromString('--interrupt-budget=8000');
 }

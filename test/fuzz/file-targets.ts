@@ -12,6 +12,7 @@ import { runRules } from '../../src/report/report.ts';
 import { RecordedCalls } from '../../src/trace/recorded-calls.ts';
 import { decodeEvent } from '../../src/trace/recording/decode-event.ts';
 import { encodeEvent } from '../../src/trace/recording/encode-event.ts';
+import { PendingBytes } from '../../src/trace/recording/pending-bytes.ts';
 import { readRecording } from '../../src/trace/recording/reader.ts';
 import { Triage } from '../../src/triage/triage.ts';
 import { ECHO, echoed, opening, RECORDINGS, SNAPSHOTS } from '../switching/peer-files.ts';
@@ -53,8 +54,10 @@ const recordingFiles = [
 export const recordings = fc.asyncProperty(fc.oneof(...recordingFiles.map(damaged)), async (content) => {
   const [script, calls, triage] = [new ScriptBuilder(), new RecordedCalls(), new Triage()];
   for (const [event, line] of (await unlessRefused(() => eventsIn(content))) ?? []) {
-    const written = encodeEvent(event);
-    const again = decodeEvent(Buffer.from(written, 'latin1').toString().trim());
+    const out = new PendingBytes();
+    encodeEvent(event, out);
+    const written = out.take().toString();
+    const again = decodeEvent(written.trim());
     ok(again, `${written} cannot be read again.`);
     equal([again.t + 0, again.kind, again.frame?.bytes], [event.t + 0, event.kind, event.frame?.bytes]);
     script.add(event);

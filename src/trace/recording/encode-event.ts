@@ -1,22 +1,34 @@
 import { isJsonLine } from '../../base/json-line.ts';
 import type { Frame } from '../../protocol/frame.ts';
-import type { TraceEvent } from '../event.ts';
+import type { Side, TraceEvent } from '../event.ts';
+import type { PendingBytes } from './pending-bytes.ts';
 
-/** One line of a recording, as one character a byte, so that a frame's own bytes are never decoded. */
-export function encodeEvent(event: TraceEvent): string {
-  if (event.kind !== 'frame') return `${asBytes(JSON.stringify(event))}\n`;
+/** Adds one line of a recording to `out`. */
+export function encodeEvent(event: TraceEvent, out: PendingBytes): void {
+  if (event.kind !== 'frame') {
+    out.add(Buffer.from(`${JSON.stringify(event)}\n`));
+    return;
+  }
   const { t, conn, from, eol, exchange, eventId, frame } = event;
-  let line = `{"t":${t},"conn":${quoted(conn)},"kind":"frame","from":"${from}"`;
-  if (eol !== undefined) line += `,"eol":"${eol}"`;
-  if (exchange !== undefined) line += `,"exchange":${exchange}`;
-  if (eventId !== undefined) line += `,"eventId":${asBytes(JSON.stringify(eventId))}`;
-  return `${line},${encodeFrame(frame)}}\n`;
+  // What can fail comes first, so that it leaves no half of a line behind.
+  const escaped = escapedMember(frame);
+  out.addAscii('{"t":');
+  out.addAscii(`${t}`);
+  out.add(sendersOf(conn)[from]);
+  if (eol !== undefined) out.addAscii(`,"eol":"${eol}"`);
+  if (exchange !== undefined) out.addAscii(`,"exchange":${exchange}`);
+  if (eventId !== undefined) out.add(Buffer.from(`,"eventId":${JSON.stringify(eventId)}`));
+  if (!escaped) out.addAscii(',"json":');
+  out.add(escaped ?? frame.bytes);
+  out.addAscii('}\n');
 }
 
-function encodeFrame(frame: Frame): string {
-  if (!frame.isUtf8) return `"base64":"${frame.bytes.toString('base64')}"`;
-  const { latin1 } = frame;
-  return canSplice(frame.bytes) ? `"json":${latin1}` : `"text":${JSON.stringify(latin1)}`;
+/** Nothing for a frame that can stand in the line as it is. */
+function escapedMember(frame: Frame): Buffer | undefined {
+  if (!frame.isUtf8) return Buffer.from(`,"base64":"${frame.bytes.toString('base64')}"`, 'latin1');
+  return canSplice(frame.bytes)
+    ? undefined
+    : Buffer.from(`,"text":${JSON.stringify(frame.latin1)}`, 'latin1');
 }
 
 /** Outer white space would be lost on reading, and a line break would end the line. */
@@ -25,15 +37,19 @@ function canSplice(bytes: Buffer): boolean {
   return (first === 0x7b || first === 0x5b) && bytes[bytes.length - 1] === first + 2 && isJsonLine(bytes);
 }
 
-let lastConn = '';
-let lastQuoted = '""';
-
-/** Runs of events share their connection, so its spelling is worked out once. */
-function quoted(conn: string): string {
-  if (conn !== lastConn) [lastConn, lastQuoted] = [conn, asBytes(JSON.stringify(conn))];
-  return lastQuoted;
+interface Senders extends Readonly<Record<Side, Buffer>> {
+  readonly conn: string;
 }
 
-function asBytes(text: string): string {
-  return Buffer.byteLength(text) === text.length ? text : Buffer.from(text).toString('latin1');
+let latest: Senders | undefined;
+
+/** Runs of events share their connection, so its members are spelled once. */
+function sendersOf(conn: string): Senders {
+  if (latest?.conn !== conn)
+    latest = { conn, client: members(conn, 'client'), server: members(conn, 'server') };
+  return latest;
+}
+
+function members(conn: string, from: Side): Buffer {
+  return Buffer.from(`,"conn":${JSON.stringify(conn)},"kind":"frame","from":"${from}"`);
 }

@@ -11,6 +11,7 @@ import type { TraceEvent } from '../event.ts';
 import type { Sink } from '../sink.ts';
 import { encodeEvent } from './encode-event.ts';
 import { checkVersion, HEADER_LINE, isHeader, reformatted } from './header.ts';
+import { PendingBytes } from './pending-bytes.ts';
 
 const PRIVATE = 0o600;
 
@@ -25,7 +26,7 @@ export class Recorder implements Sink {
   bytesWritten = 0;
   readonly #file: number;
   #encoding: Encoding = 'utf-8';
-  #pending = '';
+  readonly #pending = new PendingBytes();
   /** What must reach the file before any further event can. */
   #preamble = HEADER_LINE;
 
@@ -45,25 +46,20 @@ export class Recorder implements Sink {
   }
 
   write(event: TraceEvent): void {
-    this.#pending += encodeEvent(event);
+    encodeEvent(event, this.#pending);
   }
 
   /** Keeps a line that is not an event, so that copying a recording loses nothing. */
   writeLine(text: string): void {
-    this.#pending += `${Buffer.from(text).toString('latin1')}\n`;
+    this.#pending.add(Buffer.from(`${text}\n`));
   }
 
   flush(): void {
-    if (this.#pending === '' && this.#preamble !== HEADER_LINE) return;
-    const lines = this.#preamble + this.#pending;
-    this.#pending = '';
+    if (this.#pending.length === 0 && this.#preamble !== HEADER_LINE) return;
+    const bytes = this.#encode(this.#pending.take());
     let written = 0;
     try {
-      if (this.#encoding === 'utf-8') written = writeSync(this.#file, lines, null, 'latin1');
-      if (written < lines.length) {
-        const bytes = this.#encode(lines);
-        while (written < bytes.length) written += writeSync(this.#file, bytes, written);
-      }
+      while (written < bytes.length) written += writeSync(this.#file, bytes, written, bytes.length - written);
       this.#preamble = '';
     } catch (error) {
       // The next write must not continue a torn line.
@@ -78,8 +74,8 @@ export class Recorder implements Sink {
     closeSync(this.#file);
   }
 
-  #encode(lines: string): Buffer {
-    const bytes = Buffer.from(lines, 'latin1');
+  #encode(lines: Buffer): Buffer {
+    const bytes = this.#preamble === '' ? lines : Buffer.concat([Buffer.from(this.#preamble), lines]);
     return this.#encoding === 'utf-8' ? bytes : encodeText(bytes.toString(), this.#encoding);
   }
 
