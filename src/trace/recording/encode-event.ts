@@ -6,7 +6,9 @@ import type { PendingBytes } from './pending-bytes.ts';
 /** Adds one line of a recording to `out`. */
 export function encodeEvent(event: TraceEvent, out: PendingBytes): void {
   if (event.kind !== 'frame') {
-    out.add(Buffer.from(`${JSON.stringify(event)}\n`));
+    if (event.kind === 'http') addMembers(event, out);
+    else out.add(Buffer.from(JSON.stringify(event)));
+    out.addAscii('\n');
     return;
   }
   const { t, conn, from, eol, exchange, eventId, frame } = event;
@@ -21,6 +23,24 @@ export function encodeEvent(event: TraceEvent, out: PendingBytes): void {
   if (!escaped) out.addAscii(',"json":');
   out.add(escaped ?? frame.bytes);
   out.addAscii('}\n');
+}
+
+/** What `JSON.stringify` gives, in a third of its time: each HTTP request brings three such events. */
+function addMembers<T extends object>(object: T, out: PendingBytes): void {
+  let opening = '{';
+  for (const key in object) {
+    const value = object[key];
+    if (value === undefined) continue;
+    out.addAscii(opening);
+    out.addQuoted(key);
+    out.addAscii(':');
+    opening = ',';
+    if (typeof value === 'string') out.addQuoted(value);
+    else if (typeof value === 'number' && Number.isFinite(value)) out.addAscii(`${value}`);
+    else if (key === 'headers' && typeof value === 'object' && value) addMembers(value, out);
+    else out.add(Buffer.from(JSON.stringify(value)));
+  }
+  out.addAscii(opening === '{' ? '{}' : '}');
 }
 
 /** Nothing for a frame that can stand in the line as it is. */

@@ -1,4 +1,5 @@
 const USUAL_BYTES = 2 ** 17;
+const [QUOTE, BACKSLASH] = [0x22, 0x5c];
 
 /** Gathers what one write will hold, in a buffer that is used again, so that a frame is copied once and never decoded. */
 export class PendingBytes {
@@ -11,6 +12,23 @@ export class PendingBytes {
     const buffer = this.#withRoom(text.length);
     let at = this.length;
     for (let index = 0; index < text.length; index++) buffer[at++] = text.charCodeAt(index);
+    this.length = at;
+  }
+
+  /** As a JSON string. */
+  addQuoted(text: string): void {
+    const buffer = this.#withRoom(text.length + 2);
+    let at = this.length;
+    buffer[at++] = QUOTE;
+    for (let index = 0; index < text.length; index++) {
+      const code = text.charCodeAt(index);
+      if (code < 0x20 || code > 0x7e || code === QUOTE || code === BACKSLASH) {
+        this.add(Buffer.from(JSON.stringify(text)));
+        return;
+      }
+      buffer[at++] = code;
+    }
+    buffer[at++] = QUOTE;
     this.length = at;
   }
 

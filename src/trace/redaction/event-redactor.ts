@@ -59,15 +59,15 @@ export class EventRedactor {
 
   #http(event: Stamp & HttpStep): TraceEvent {
     switch (event.phase) {
-      case 'request':
-        return {
-          ...event,
-          headers: this.#headers.headers(event.headers),
-          url: this.#headers.field(URL_FIELD, event.url),
-          proxy: this.#text(event.proxy),
-        };
-      case 'response':
-        return { ...event, headers: this.#headers.headers(event.headers) };
+      case 'request': {
+        const headers = this.#headers.headers(event.headers);
+        const clean = { ...event, headers, url: this.#headers.field(URL_FIELD, event.url) };
+        return event.proxy === undefined ? clean : { ...clean, proxy: this.#text(event.proxy) };
+      }
+      case 'response': {
+        const headers = this.#headers.headers(event.headers);
+        return headers === event.headers ? event : { ...event, headers };
+      }
       case 'body':
         return { ...event, text: this.#redactor.text(event.text) };
       case 'sse':
