@@ -23,6 +23,8 @@ const UUID = /^[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}$/i;
 /** Letters with a digit or a sign, so that it is neither a word nor a number. */
 const SHORT_PASSWORD = /^(?![\d+-]+e[\d+-]+$)(?=.*[A-Za-z])(?=.*[\d!#$%*+@])[\w!#$%*+@-]{3,}$/i;
 
+/** A short conversation does not repay the making of the quick search. */
+const FEW_BYTES = 65_536;
 const CUSTOM_SCAN_MS = 500;
 const CUSTOM_CHARACTERS_PER_MS = 5000;
 
@@ -53,6 +55,7 @@ export class Redactor {
 
   readonly #names: Vocabulary;
   readonly #isCustomised: boolean;
+  #scannedBytes = 0;
 
   constructor(options: RedactorOptions) {
     this.#names = vocabularyWith(options.names);
@@ -163,7 +166,9 @@ export class Redactor {
 
   /** Nearly all frames end here, at the cost of one pass and no decoding. */
   #mayHoldSecret(frame: Frame): boolean {
-    if (mayHaveHint(frame.bytes) && hasHint(frame.latin1)) return true;
+    this.#scannedBytes += frame.bytes.length;
+    const isWorthSearching = this.#scannedBytes < FEW_BYTES || mayHaveHint(frame.bytes);
+    if (isWorthSearching && hasHint(frame.latin1)) return true;
     return (this.#isCustomised || this.#known.count > 0) && this.#mayHoldOwn(frame.latin1);
   }
 
