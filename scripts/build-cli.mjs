@@ -10,13 +10,17 @@ import { bytecodePath, wrapped } from './chunk-loader.cjs';
 
 const CHUNKS = 'dist/lib/commands';
 /** What cli.js loads for anything but the help. */
-const ENTRIES = { commands: 'src/cli/run-command.ts', zh: 'src/locales/zh/terminal.ts' };
+const ENTRIES = {
+  early: 'src/cli/early-start.ts',
+  commands: 'src/cli/run-command.ts',
+  zh: 'src/locales/zh/terminal.ts',
+};
 /** What nearly every command needs. */
 const CORE = ['cli/run-command', 'cli/with-client', 'cli/answer-flags', 'view/catalog-view'].map((name) =>
   resolve(`src/${name}.ts`),
 );
 /** The commands that are started often, and by clients. Their code is compiled ahead. */
-const HOT = /^src\/cli\/(?:run-command|commands\/(?:ls|call|watch|record|mock))\.ts$/;
+const HOT = /^src\/cli\/(?:early-start|run-command|commands\/(?:ls|call|watch|record|mock))\.ts$/;
 
 export async function buildCli() {
   const options = { write: false, banner: {}, chunkNames: '[name]-[hash]', outExtension: { '.js': '.cjs' } };
@@ -51,11 +55,12 @@ export async function buildCli() {
 
 /**
  * esbuild makes a chunk for each set of entry points that share code, which would have a command load 70 files.
- * Once every entry point of an earlier build reaches all of the core, the core is one chunk.
+ * Once every entry point of an earlier build reaches all of the core, the core is one chunk, apart from the little that
+ * starts a server early.
  */
 function oneCoreChunk({ outputs }) {
   const entries = Object.values(outputs).flatMap(({ entryPoint = '' }) =>
-    /^src\/.*\.ts$/.test(entryPoint) ? [resolve(entryPoint)] : [],
+    /^src\/.*\.ts$/.test(entryPoint) && entryPoint !== ENTRIES.early ? [resolve(entryPoint)] : [],
   );
   const imports = CORE.map((module) => `import ${JSON.stringify(module)};`).join('');
   return {

@@ -7,14 +7,13 @@ import type { HeaderMap } from '../trace/event.ts';
 import { looksRandom } from '../trace/redaction/named-value.ts';
 import {
   admitHeaders,
-  commandIn,
-  isUrl,
   type LocalServer,
   parseServerUrl,
   type RemoteServer,
   type Server,
   withVariables,
 } from '../transport/server-address.ts';
+import { commandIn, formOf, isUrl } from '../transport/server-word.ts';
 import type { Environment } from '../transport/system.ts';
 import type { Context } from './context.ts';
 import { bearerEnvFlag, cwdFlag, envFlag, headerFlag } from './server-flags.ts';
@@ -33,9 +32,10 @@ export async function resolveWords(context: Context, words: readonly string[]): 
 }
 
 export async function resolveServer(context: Context, word: string): Promise<Server> {
-  if (isUrl(word)) return remoteServer(context, word);
-  if (/\.(?:jsonl?|ndjson)$/i.test(word)) expectNoDataFile(word);
-  if (word.startsWith('@')) return (await import('./named-server.ts')).namedServer(context, word.slice(1));
+  const form = formOf(word);
+  if (form === 'url') return remoteServer(context, word);
+  if (form === 'file') expectNoDataFile(word);
+  if (form === 'name') return (await import('./named-server.ts')).namedServer(context, word.slice(1));
   return localServer(context, commandIn(word, context.host));
 }
 

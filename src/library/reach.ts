@@ -5,14 +5,8 @@ import { redacting } from '../trace/redaction/event-redactor.ts';
 import { contained, type Sink } from '../trace/sink.ts';
 import { Tap } from '../trace/tap.ts';
 import type { Dial } from '../transport/link.ts';
-import {
-  admitHeaders,
-  commandIn,
-  isUrl,
-  parseServerUrl,
-  type Server,
-  withVariables,
-} from '../transport/server-address.ts';
+import { admitHeaders, parseServerUrl, type Server, withVariables } from '../transport/server-address.ts';
+import { commandIn, isUrl } from '../transport/server-word.ts';
 import { dialStdio } from '../transport/stdio/stdio-link.ts';
 import { aString, check, checkServer } from './arguments.ts';
 import type { Surroundings } from './surroundings.ts';

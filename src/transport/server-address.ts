@@ -1,11 +1,9 @@
-import { resolve } from 'node:path';
 import { Failure } from '../base/failure.ts';
-import { splitWords } from '../base/shell-words.ts';
 import { msg } from '../base/text.ts';
 import type { HeaderMap } from '../trace/event.ts';
 import { isGenerated } from '../trace/redaction/named-value.ts';
 import type { Redactor } from '../trace/redaction/redactor.ts';
-import { isFile } from './stdio/find-program.ts';
+import { isUrl } from './server-word.ts';
 import type { Environment, Launch } from './system.ts';
 
 export interface LocalServer {
@@ -21,27 +19,11 @@ export interface RemoteServer {
 
 export type Server = LocalServer | RemoteServer;
 
-export function isUrl(word: string): boolean {
-  return /^https?:\/\//i.test(word);
-}
-
 export function parseServerUrl(text: string): URL {
   if (isUrl(text) && URL.canParse(text)) return new URL(text);
   throw new Failure('usage', msg`${text} is not a valid http:// or https:// URL.`, {
     hint: msg`An example: https://example.com/mcp`,
   });
-}
-
-/** The words of a command that was given as one line. */
-export function commandIn(line: string, { cwd, platform }: { cwd: string; platform: string }): string[] {
-  const scheme = /^(\w+):\/\/\S*$/.exec(line)?.[1];
-  if (scheme)
-    throw new Failure('usage', msg`mcptap does not speak ${scheme}://.`, {
-      hint: msg`Give an http:// or https:// URL, or a command.`,
-    });
-  // A path with spaces in it is one word, though nobody quoted it twice.
-  const isProgram = /\s/.test(line) && isFile(resolve(cwd, line));
-  return isProgram ? [line] : splitWords(line, platform);
 }
 
 /** Windows does not tell PATH from Path, and of two spellings Node would pass on the first in the alphabet. */

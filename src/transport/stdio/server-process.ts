@@ -33,7 +33,7 @@ export class ServerProcess {
   #group: ProcessGroup | undefined;
   #inputClosedAt = Number.POSITIVE_INFINITY;
 
-  constructor({ command: [program = '', ...args], env, cwd }: Launch, system: System) {
+  constructor({ command: [program = '', ...args], env, cwd }: Omit<Launch, 'shownCommand'>, system: System) {
     let child: ChildProcess | undefined;
     this.exited = new Promise<Exit>((resolve) => {
       child = spawn(program, args, { env, cwd, detached: system.platform !== 'win32', windowsHide: true });

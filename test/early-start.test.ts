@@ -1,0 +1,42 @@
+import { existsSync, mkdirSync } from 'node:fs';
+import { expect, test } from 'vitest';
+import { quoted, sandbox } from './support/cli.ts';
+import { scripted } from './support/scripted.ts';
+
+function noting(box) {
+  const server = scripted(
+    box,
+    `import { appendFileSync } from 'node:fs';
+    appendFileSync(${JSON.stringify(box.path('launches'))}, JSON.stringify([process.pid, process.cwd(), process.env.MARK]) + '\\n');
+    serve();`,
+  );
+  const launches = () =>
+    existsSync(box.path('launches')) ? box.read('launches').trim().split('\n').map(JSON.parse) : [];
+  return { server, launches };
+}
+
+test('ls launches its server once, as the flags say', async () => {
+  const box = sandbox();
+  const { server, launches } = noting(box);
+  mkdirSync(box.path('sub'));
+  for (const line of [
+    [quoted(server)],
+    ['--json', '--', ...server],
+    [quoted(server), '--cwd', 'sub', '--env', 'MARK=1'],
+  ])
+    expect((await box.run(['ls', ...line])).code).toBe(0);
+  expect(launches().map(([, cwd, mark]) => [cwd.endsWith('sub'), mark])).toEqual([
+    [false, null],
+    [false, null],
+    [true, '1'],
+  ]);
+});
+
+test('a line that is refused, or asks for help, launches nothing', async () => {
+  const box = sandbox();
+  const { server, launches } = noting(box);
+  for (const more of [['--help'], ['--nope'], ['extra'], ['--', 'extra']])
+    await box.run(['ls', quoted(server), ...more]);
+  await box.run(['ls', quoted(server)]);
+  expect(launches()).toHaveLength(1);
+});
