@@ -47,7 +47,8 @@ async function seedOf(context: Context, path: string): Promise<Partial<Defaults>
 
 /** Connects once, so that a server that does not work is explained now and not at the first call. */
 export async function realServer(context: Context, server: Server, timeoutMs: number): Promise<RealServer> {
-  const { server: info = {}, capabilities = {}, instructions, tools } = await liveContract(context, server);
+  const contract = await liveContract(context, server, { tolerate: context.note });
+  const { server: info = {}, capabilities = {}, instructions, tools } = contract;
   const names = tools?.items.map(({ name }) => asString(name)) ?? [];
   for (const name of context.get(holdFlag)) {
     if (name !== '*' && !names.includes(name))

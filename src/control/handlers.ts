@@ -32,6 +32,9 @@ export function controlHandlers(control: Control, entrance: Entrance, connection
     answer(call) {
       [session, latest] = [sessions.enter(entrance, call, subscriptions), call];
     },
+    notified({ method }) {
+      if (latest && method === 'notifications/roots/list_changed') void upstreamOf(latest)?.tell(method);
+    },
     close: () => session && sessions.leave(session, connection),
   };
   const toolCalls: Handler = {

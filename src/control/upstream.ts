@@ -1,12 +1,12 @@
 import { causeOf, Failure } from '../base/failure.ts';
-import { asObject, asString, at, type JsonObject, members, without } from '../base/json.ts';
+import { asString, at, type JsonObject, members, without } from '../base/json.ts';
 import { msg } from '../base/text.ts';
 import { unlessAborted } from '../base/timers.ts';
 import { Client } from '../client/client.ts';
 import { CLIENT_INFO } from '../client/options.ts';
 import type { Upstream } from '../mock/passthrough.ts';
 import { INTERNAL_ERROR, rpcError } from '../protocol/errors.ts';
-import { type Outcome, requestFrame } from '../protocol/frame.ts';
+import { notificationFrame, type Outcome, requestFrame } from '../protocol/frame.ts';
 import { type Notification, outcomeOf } from '../protocol/message.ts';
 import { LOG_LEVEL, progressTokenOf } from '../protocol/meta.ts';
 import { ASKS, mayAskForInput } from '../protocol/methods.ts';
@@ -14,6 +14,7 @@ import type { Dialogue } from '../server/dialogue.ts';
 import type { ServerCall } from '../server/server-call.ts';
 import type { Session } from '../server/session.ts';
 import { CHANGING_LISTS, type Change } from '../server/subscriptions.ts';
+import { askThrough, Carriers, UNANSWERED } from './carriers.ts';
 
 /** A client's connection to the real server. The two may be of different eras. */
 export class UpstreamConnection {
@@ -24,9 +25,8 @@ export class UpstreamConnection {
   #client: Promise<Client> | undefined;
   #nextToken = 0;
   #isClosed = false;
-  /** A modern client is asked one question at a time, each as the answer to a request of its own. */
-  #asking: Promise<unknown> = Promise.resolve();
-  #carrier: { readonly dialogue: Dialogue; readonly answered: Promise<unknown> } | undefined;
+  readonly #carriers = new Carriers();
+  readonly #watched = new Set<string>();
 
   constructor(upstream: Upstream, announce: (change: Change) => void) {
     this.#upstream = upstream;
@@ -54,8 +54,7 @@ export class UpstreamConnection {
         askThrough(dialogue, asked, given);
       const response = await client.request(method, sent, { signal, answer });
       this.#open.delete(token);
-      // The question that this call carries may be another call's.
-      if (this.#carrier?.dialogue === dialogue) await this.#carrier.answered;
+      await this.#carriers.freed(dialogue);
       return outcomeOf(response);
     } catch (error) {
       const reason = msg`mcptap could not get an answer from the real server. ${causeOf(error)}`;
@@ -69,8 +68,13 @@ export class UpstreamConnection {
   /** Has the real server report changes of a resource, if it can. */
   async watch(call: ServerCall, uri: string): Promise<void> {
     const client = await this.#connected(call).catch(() => undefined);
-    if (client?.era.hasServerRequests) client.connection.request('resources/subscribe', { uri });
-    else if (client) listen(client, { resourceSubscriptions: [uri] });
+    if (client && !this.#watched.has(uri)) subscribe(client, uri);
+    this.#watched.add(uri);
+  }
+
+  async tell(method: string): Promise<void> {
+    const client = await this.#client?.catch(() => undefined);
+    if (client?.era.hasServerRequests) await client.connection.notify(method).catch(() => {});
   }
 
   async close(): Promise<void> {
@@ -94,20 +98,20 @@ export class UpstreamConnection {
     const client = await Client.connect({
       ...this.#upstream,
       identity: { info: CLIENT_INFO, capabilities: askable(call) },
-      onNotification: (notification) => this.#relay(notification),
+      onNotification: (notification) => this.#relay(notification, call),
       answer: (method, params, withdrawn) =>
         era.hasServerRequests
           ? this.#askOnSession(session, method, params, withdrawn)
-          : this.#askInTurn(method, params, withdrawn),
+          : this.#askByRounds(method, params, withdrawn),
     });
     if (!client.era.hasServerRequests)
       listen(client, Object.fromEntries(CHANGING_LISTS.map((list) => [`${list}ListChanged`, true])));
+    for (const uri of this.#watched) subscribe(client, uri);
     return client;
   }
 
-  /** A legacy server does not say which call a question belongs to, so any that is open may carry it. */
-  get #possibleCarrier(): Dialogue | undefined {
-    return [...this.#open.values()].findLast(
+  get #mayAsk(): Dialogue[] {
+    return [...this.#open.values()].filter(
       ({ call, signal }) => mayAskForInput(call.request.method) && !signal.aborted,
     );
   }
@@ -118,37 +122,33 @@ export class UpstreamConnection {
     params: JsonObject,
     withdrawn: AbortSignal,
   ): Promise<Outcome> {
-    const { id, answer } = session.ask(requestFrame(0, method, params).text, this.#possibleCarrier?.call);
+    const { id, answer } = session.ask(requestFrame(0, method, params).text, this.#mayAsk.at(-1)?.call);
     const response = await unlessAborted(withdrawn, answer).catch(() => session.withdraw(id));
     return response ? outcomeOf(response) : UNANSWERED;
   }
 
-  #askInTurn(method: string, params: JsonObject, withdrawn: AbortSignal): Promise<Outcome> {
-    const asked = this.#asking.then(async () => {
-      for (
-        let dialogue = this.#possibleCarrier;
-        dialogue && !withdrawn.aborted;
-        dialogue = this.#possibleCarrier
-      ) {
-        const answered = askThrough(dialogue, method, params);
-        this.#carrier = { dialogue, answered };
-        const outcome = await answered;
-        this.#carrier = undefined;
-        if (!dialogue.signal.aborted || dialogue.outcome) return outcome;
-      }
-      return UNANSWERED;
-    });
-    this.#asking = asked;
-    return asked;
+  #askByRounds(method: string, params: JsonObject, withdrawn: AbortSignal): Promise<Outcome> {
+    const atFirst = new Set(this.#mayAsk);
+    return this.#carriers.ask(
+      () => this.#mayAsk.filter((each) => atFirst.has(each)),
+      method,
+      params,
+      withdrawn,
+    );
   }
 
-  #relay({ method, params }: Notification): void {
+  #relay({ method, params }: Notification, first: ServerCall): void {
     const list = CHANGING_LISTS.find((each) => method === `notifications/${each}/list_changed`);
     if (list) this.#announce({ list });
     else if (method === 'notifications/resources/updated')
       this.#announce({ uri: asString(params.uri) ?? '' });
     else if (method === 'notifications/progress') this.#open.get(params.progressToken)?.progress(params);
-    else if (method === 'notifications/message') [...this.#open.values()].at(-1)?.log(params);
+    else if (method === 'notifications/message') {
+      const dialogue = [...this.#open.values()].at(-1);
+      if (dialogue) dialogue.log(params);
+      else if (first.era.hasServerRequests && first.wantsLog(asString(params.level)))
+        first.session.emit(notificationFrame(method, params));
+    }
   }
 }
 
@@ -157,11 +157,9 @@ export function askable({ clientCapabilities }: ServerCall): JsonObject {
   return Object.fromEntries([...ASKS.values()].map((name) => [name, at(clientCapabilities, name)]));
 }
 
-const UNANSWERED = rpcError(INTERNAL_ERROR, msg`The client gave no answer.`);
-
-async function askThrough(dialogue: Dialogue, method: string, params: JsonObject): Promise<Outcome> {
-  const result = asObject((await dialogue.ask({ input: { method, params } }))?.input);
-  return result ? { result } : UNANSWERED;
+function subscribe(client: Client, uri: string): void {
+  if (client.era.hasServerRequests) client.connection.request('resources/subscribe', { uri });
+  else listen(client, { resourceSubscriptions: [uri] });
 }
 
 function listen({ connection, era, version, options }: Client, notifications: JsonObject): void {

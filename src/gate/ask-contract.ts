@@ -1,6 +1,6 @@
 import { Failure } from '../base/failure.ts';
 import { type JsonObject, stringsIn } from '../base/json.ts';
-import { msg } from '../base/text.ts';
+import { msg, type Text } from '../base/text.ts';
 import type { Client } from '../client/client.ts';
 import { listAll, listEverything } from '../client/listing.ts';
 import type { Contract } from '../contract/contract.ts';
@@ -28,24 +28,22 @@ export interface Asking {
   readonly isPlain?: boolean | undefined;
   /** It will be kept, and later compared with what any client was shown. */
   readonly isForSnapshot?: boolean | undefined;
+  /** Hears why a list is not whole, which is otherwise a failure. */
+  readonly tolerate?: ((problem: Text) => void) | undefined;
 }
 
 /** A live server's contract, still with its secrets. `isPinned` says that every visit speaks one chosen revision. */
 export async function askContract(
   visit: Visit,
   isPinned: boolean,
-  { era: preferredEra, isPlain, isForSnapshot }: Asking = {},
+  { era: preferredEra, isPlain, isForSnapshot, tolerate = refuse }: Asking = {},
 ): Promise<Contract> {
   const declared = isPlain ? {} : EVERYTHING;
   const { client, lists } = await visit({ capabilities: declared, preferredEra }, async (client) => ({
     client,
     lists: await listEverything(client),
   }));
-  const [problem] = Object.values(lists).flatMap((list) => list.problem ?? []);
-  if (problem)
-    throw new Failure('protocol', msg`The server's contract cannot be read whole. ${problem}`, {
-      hint: msg`See what it does list with mcptap ls.`,
-    });
+  for (const { problem } of Object.values(lists)) if (problem) tolerate(problem);
   const { info, instructions = null, capabilities } = client.server;
   return {
     ...lists,
@@ -62,6 +60,12 @@ export async function askContract(
         ? undefined
         : [client.version, ...(client.era === modern ? await handshakeVersion(visit) : [])],
   };
+}
+
+function refuse(problem: Text): never {
+  throw new Failure('protocol', msg`The server's contract cannot be read whole. ${problem}`, {
+    hint: msg`See what it does list with mcptap ls.`,
+  });
 }
 
 /** A modern server does not say whether it also takes the handshake, so a fresh connection tries. */

@@ -108,6 +108,42 @@ describe.each([1, 2])('SDK %i', (sdk) => {
   });
 });
 
+test('a question that a 2026 client never answers does not hold up the next', async () => {
+  const { url } = await startServe(['--', ...official('everything')]);
+  const capabilities = { elicitation: { form: {} }, sampling: {} };
+  const asked = async (name, args) =>
+    (await postModern(url, 'tools/call', { name, arguments: args }, { capabilities })).text();
+  expect(await asked('trigger-elicitation-request', {})).toContain('elicitation/create');
+  expect(await asked('trigger-sampling-request', { prompt: 'owls' })).toContain('sampling/createMessage');
+});
+
+test('idle logs and changed roots cross over, and a restarted server gets the subscriptions again', async () => {
+  const box = sandbox();
+  const real = scripted(
+    box,
+    `const tell = (method, params) => send({ method: 'notifications/' + method, params });
+    serve({
+      'resources/subscribe': ({ uri }) => (tell('resources/updated', { uri }), {}),
+      'notifications/roots/list_changed': () => tell('message', { level: 'info', data: 'new roots' }),
+      'tools/call': ({ name }) => (name === 'die' ? process.exit(1) : text('ok')),
+    }, { capabilities: { tools: {}, logging: {}, resources: { subscribe: true } }, });`,
+  );
+  const { connect, running } = await startServe(['--', ...real], { box });
+  expect(running.stderr).toContain('resources/list failed');
+  const { call, client, notifications } = await connect(1);
+  const count = (name) => notifications.filter((method) => method === `notifications/${name}`).length;
+  await call('echo');
+  await until(async () => {
+    await client.transport.send({ jsonrpc: '2.0', method: 'notifications/roots/list_changed' });
+    return count('message') > 0;
+  });
+  await client.subscribeResource({ uri: 'a:b' });
+  await until(() => count('resources/updated') === 1);
+  await expect(call('die')).rejects.toThrow('real server');
+  await call('echo');
+  await until(() => count('resources/updated') === 2);
+});
+
 test('a real server that does not start is explained at once', async () => {
   const { code, stderr } = await sandbox().run(['serve', '--listen', '0', '--', ...testServer('missing')]);
   expect([code, stderr]).toEqual([4, expect.stringContaining('missing.mjs')]);
