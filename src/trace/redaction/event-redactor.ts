@@ -54,7 +54,8 @@ export class EventRedactor {
     const frame =
       keyLine === undefined ? this.#redactor.frame(event.frame) : new Frame(Buffer.from(keyLine, 'latin1'));
     if (!frame) return { t, conn, kind: 'gap', reason: 'withheld', from, bytes: event.frame.bytes.length };
-    return frame === event.frame ? event : { ...event, frame };
+    const eventId = this.#text(event.eventId);
+    return frame === event.frame && eventId === event.eventId ? event : { ...event, frame, eventId };
   }
 
   #http(event: Stamp & HttpStep): TraceEvent {
@@ -71,7 +72,12 @@ export class EventRedactor {
       case 'body':
         return { ...event, text: this.#redactor.text(event.text) };
       case 'sse':
-        return { ...event, data: this.#text(event.data) };
+        return {
+          ...event,
+          event: this.#text(event.event),
+          id: this.#text(event.id),
+          data: this.#text(event.data),
+        };
       case 'end':
         return event.error === undefined ? event : { ...event, error: this.#text(event.error) };
     }

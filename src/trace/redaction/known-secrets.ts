@@ -1,4 +1,5 @@
 import { type Find, ScanLimit } from './find.ts';
+import { placedIn, unescaped } from './unescaped.ts';
 
 /** A shorter value would be found by chance in innocent text. */
 export const SHORTEST_KNOWN = 8;
@@ -27,6 +28,8 @@ export class KnownSecrets {
   #recent = new Map<string, Known>();
   #older = new Map<string, Known>();
   #size = 0;
+  /** Of each value that an encoder might change, a part that none does. Too many become one empty part. */
+  #anchors = new Set<string>();
 
   add(secret: string, rule: string): void {
     if (secret.length < SHORTEST_KNOWN || this.#recent.has(secret)) return;
@@ -40,6 +43,8 @@ export class KnownSecrets {
       this.#index(spelling);
     }
     this.hasEscapable ||= /[^ -~]|["\\]/.test(secret);
+    if (/[^\w.-]/.test(secret) && !this.#anchors.has('')) this.#anchors.add(anchorOf(known.secret));
+    if (this.#anchors.size > MOST_SEARCHED_SINGLY) this.#anchors = new Set(['']);
     if (!earlier) this.count++;
   }
 
@@ -48,7 +53,27 @@ export class KnownSecrets {
   }
 
   mayBeIn(text: string): boolean {
-    if (this.#recent.size + this.#older.size > MOST_SEARCHED_SINGLY) return this.find(text).length > 0;
+    return this.#mayBeSpelledIn(text) || this.#mayBeSpelledIn(this.#otherReadingOf(text));
+  }
+
+  find(text: string): Find[] {
+    const escaped = this.#findSpelled(this.#otherReadingOf(text));
+    return this.#findSpelled(text).concat(escaped.length > 0 ? placedIn(text, escaped) : []);
+  }
+
+  /** Empty if undoing its escapes could show no more. */
+  #otherReadingOf(text: string): string {
+    for (const anchor of this.#anchors) {
+      if (!text.includes(anchor)) continue;
+      const plain = unescaped(text);
+      return plain.length === text.length ? '' : plain;
+    }
+    return '';
+  }
+
+  #mayBeSpelledIn(text: string): boolean {
+    if (this.#recent.size + this.#older.size > MOST_SEARCHED_SINGLY)
+      return this.#findSpelled(text).length > 0;
     for (const spelling of this.#recent.keys())
       if (text.includes(spelling.slice(0, LONGEST_NEEDLE))) return true;
     for (const spelling of this.#older.keys())
@@ -56,7 +81,7 @@ export class KnownSecrets {
     return false;
   }
 
-  find(text: string): Find[] {
+  #findSpelled(text: string): Find[] {
     const finds: Find[] = [];
     if (this.#lengths.size === 0) return finds;
     const filter = this.#filter;
@@ -106,6 +131,11 @@ export class KnownSecrets {
   }
 }
 
+function anchorOf(secret: string): string {
+  const runs = secret.slice(0, LONGEST_NEEDLE).split(/[^\w.-]/);
+  return runs.reduce((longest, run) => (run.length > longest.length ? run : longest));
+}
+
 /** Four bits a step, so a character leaves the 32-bit hash after exactly eight steps. */
 function roll(hash: number, code: number): number {
   return (hash << 4) ^ code;
@@ -115,19 +145,17 @@ function filterBit(hash: number): number {
   return Math.imul(hash, 0x9e3779b1) >>> (32 - FILTER_BITS);
 }
 
-/** A secret as it is, inside logged JSON, inside a URL, and as its bytes read one by one. */
-function spellings(secret: string): Set<string> {
-  const bytes = Buffer.from(secret);
-  const inJson = JSON.stringify(secret).slice(1, -1);
-  const inAsciiJson = inJson.replace(
-    /[^ -~]/g,
-    (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`,
-  );
-  return new Set([
+/** A secret as it is, as its bytes read one by one, in a form, and as `unescaped` leaves it and its JSON. */
+function spellings(secret: string): string[] {
+  const bytes = Buffer.from(secret).toString('latin1');
+  const inJson = [secret, bytes].map((each) => unescaped(JSON.stringify(each).slice(1, -1)));
+  const all = new Set([
     secret,
-    inJson,
-    inAsciiJson,
-    encodeURIComponent(bytes.toString()),
-    bytes.toString('latin1'),
+    bytes,
+    bytes.replaceAll(' ', '+'),
+    ...inJson,
+    JSON.stringify(secret).slice(1, -1),
+    encodeURIComponent(Buffer.from(secret).toString()),
   ]);
+  return [...all].filter(({ length }) => length >= SHORTEST_KNOWN);
 }

@@ -361,3 +361,61 @@ describe('on any input', () => {
     );
   });
 });
+
+describe('a known secret is masked in any escaping', () => {
+  const hex = (text, signs, spell) =>
+    text.replace(signs, (sign) => spell(sign.charCodeAt(0).toString(16).padStart(2, '0')));
+  const inJson = (text) => JSON.stringify(text).slice(1, -1);
+  const secrets = ['kRt7!@Hb/R+A=&<x', 'two words+one', 'q"uo\\te\'d-4711', 'pässwörd "1"'];
+  test.each(
+    Object.entries({
+      form: (text) => new URLSearchParams({ p: text }).toString().slice(2),
+      'URL with slashes kept': (text) => encodeURIComponent(text).replaceAll('%2F', '/'),
+      'URL in lower case': (text) => encodeURIComponent(text).replace(/%../g, (each) => each.toLowerCase()),
+      'URL twice': (text) => encodeURIComponent(encodeURIComponent(text)),
+      'JSON with slashes escaped': (text) => inJson(text).replaceAll('/', '\\/'),
+      'JSON in ASCII': (text) => hex(inJson(text), /[<>&\x80-\xff]/g, (code) => `\\u00${code}`),
+      'JSON twice': (text) => inJson(inJson(text)),
+      HTML: (text) =>
+        hex(text.replaceAll('&', '&amp;').replaceAll('<', '&lt;'), /["'/]/g, (code) => `&#x${code};`),
+    }),
+  )('%s', (_, encode) => {
+    for (const secret of secrets) {
+      const redactor = redactorWith();
+      const placeholder = JSON.parse(redactJson({ password: secret }, redactor)).password;
+      const echo = (value) => ({ text: `a%20b\\n 400: ${value} and ${value}%21` });
+      expect(JSON.parse(redactJson(echo(encode(secret)), redactor)), secret).toEqual(echo(placeholder));
+    }
+  });
+});
+
+test('further names and places give a secret away, and their near misses do not', () => {
+  const names = ['githubPat', 'azurePAT', 'GH_PAT_2', 'GH_PAT2', 'x-rapidapi-key', 'X-Mcp-Key'];
+  const texts = [
+    `/cb?code=${mixed(20)}`,
+    `/b?sv=1&sig=${mixed(20)}`,
+    `code=${mixed(20)}&state=1`,
+    `curl -u me:${mixed(20)} host/x`,
+  ];
+  for (const value of [...names.map((name) => ({ [name]: mixed(20) })), ...texts.map((text) => ({ text }))])
+    expect(redactJson(value)).not.toContain(mixed(20));
+  const plain = {
+    globPat: mixed(20),
+    compat: mixed(21),
+    'x-idempotency-key': mixed(22),
+    text: `exit code=${mixed(23)}`,
+  };
+  expect(redactJson(plain)).toBe(JSON.stringify(plain));
+});
+
+test('the id and the name of an SSE event are redacted', () => {
+  const [events, secret] = [new EventRedactor(redactorWith()), SHAPED.github];
+  const shown = [
+    { kind: 'frame', from: 'server', frame: new Frame('{}'), eventId: secret },
+    { kind: 'http', phase: 'sse', id: secret, event: secret },
+  ].map((event) => JSON.stringify(events.redact(event)));
+  expect(shown.map((text) => [text.includes(secret), text.split('[REDACTED:').length - 1])).toEqual([
+    [false, 1],
+    [false, 2],
+  ]);
+});

@@ -1,8 +1,10 @@
 const TELLING =
-  'pass pwd secret token key auth cred cookie bearer basic jwt verifier assertion mnemonic ://'.split(' ');
-/** Every name that `isSecretName` accepts, and every URL or scheme with a credential, holds one of these. */
-export const NAME_PARTS = [...TELLING, '_pat', '.pat', '-pat'];
-export const NAME_HINT = new RegExp(`${TELLING.join('|')}|[_.-]pat\\b`, 'i');
+  'pass pwd secret token key auth cred cookie bearer basic jwt verifier assertion mnemonic :// code= sig= signature= curl'.split(
+    ' ',
+  );
+/** Every name that `isSecretName` accepts, and every URL, scheme or command with a credential, holds one of these. */
+export const NAME_PARTS = [...TELLING, 'pat'];
+export const NAME_HINT = new RegExp(`${TELLING.join('|')}|pat(?![a-z])`, 'i');
 
 const words = (list: string): ReadonlySet<string> => new Set(list.split(' '));
 
@@ -27,6 +29,7 @@ const KINDS_OF_PLAIN_TOKEN = words(
 const KINDS_OF_PLAIN_PASS = words(
   'first second last next single multi render boarding day season must should did all high low',
 );
+const KINDS_OF_PATTERN = words('file glob regex re search match name path include exclude');
 const QUESTIONS = words(
   'has is use uses need needs require requires enable disable skip no allow show hide include with without',
 );
@@ -49,13 +52,13 @@ export function isSecretName(name: string): boolean {
   if (parts.length > 1 && QUESTIONS.has(parts[0] ?? '')) return false;
   if (last === 'token') return !KINDS_OF_PLAIN_TOKEN.has(before);
   if (last === 'pass') return !KINDS_OF_PLAIN_PASS.has(before);
-  if (last === 'pat') return before !== '';
+  if (last === 'pat') return before !== '' && !KINDS_OF_PATTERN.has(before);
   if (['code verifier', 'client assertion'].includes(`${before} ${last}`)) return true;
   if (last !== 'key')
     return SECRET_WORDS.has(last) || SECRET_ENDING.test(last) || (last === 'keys' && before === 'api');
-  // In an environment, STRIPE_KEY is a secret; in data, sortKey and issue_key are not.
-  const isVariable = before !== '' && name === name.toUpperCase();
-  return KINDS_OF_SECRET_KEY.has(before) || (isVariable && !KINDS_OF_PLAIN_KEY.has(before));
+  // STRIPE_KEY and the header x-vendor-key are secrets; in data, sortKey and issue_key are not.
+  const isSetting = before !== '' && (name === name.toUpperCase() || /^x-.*-key$/i.test(name));
+  return KINDS_OF_SECRET_KEY.has(before) || (isSetting && !KINDS_OF_PLAIN_KEY.has(before));
 }
 
 /** The names that give a secret away: ours, and the user's. */

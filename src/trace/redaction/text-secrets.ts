@@ -14,6 +14,7 @@ const BARE_VALUE = /(?:(?:bearer|basic|token) )?(?:[^\s"'`\\&;,\x1b]|[&;,](?![\w
 const REST_OF_LINE = /[^\r\n"'\\]*/y;
 /** Names that mean a secret in a URL only. */
 const QUERY_NAME = /^(?:key|sig|signature|code|x-(?:amz|goog)-signature)$/i;
+const FORM = /^[\w-]+=[^\s&]*&/;
 const TICKET = /^[A-Z]{2,10}-\d{1,6}$/;
 const CODE =
   /^(?:[[{(]|[|>][+-]?$|[A-Za-z_$][\w$.?]{0,100}[([<]|(?:process|os|self|this|env|config|settings|options|args|req)\.)/;
@@ -55,7 +56,8 @@ function findAfterNames(text: string, names: Vocabulary): Find[] {
   NAME.lastIndex = 0;
   for (let match = NAME.exec(text); match; match = NAME.exec(text)) {
     const { 1: name = '', 2: operator = '', index } = match;
-    const isQuery = operator === '=' && /[?&#]/.test(text.charAt(index - 1));
+    const startsForm = index === 0 && QUERY_NAME.test(name) && FORM.test(text);
+    const isQuery = operator === '=' && (startsForm || /[?&#]/.test(text.charAt(index - 1)));
     const found = isQuery
       ? findInQuery(text, name, NAME.lastIndex, names)
       : findAfterName(text, name, operator, NAME.lastIndex, names);
