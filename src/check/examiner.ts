@@ -1,6 +1,7 @@
 import { msg, type Text } from '../base/text.ts';
 import { type Report, runRules } from '../report/report.ts';
 import type { TraceEvent } from '../trace/event.ts';
+import { Reconstruction } from '../trace/reconstruction.ts';
 import type { Check, Heard, Judges } from './check.ts';
 import { CHECKS } from './checks.ts';
 import type { Run } from './conversation.ts';
@@ -11,6 +12,9 @@ import { type Grading, isAboutClient, Tally } from './tally.ts';
 
 /** Past this weight, roughly in bytes, conversations are forgotten. */
 const MOST_HELD = 32 * 2 ** 20;
+
+const ABOUT_THE_WIRE =
+  /^stdio\.|\.(?:envelope|id-echo|one-response|result-xor-error|notification-no-reply|no-batch(?:-sent)?|no-early-requests|request-id|initialized|waits)$/;
 
 export interface Examined {
   readonly report: Report;
@@ -28,6 +32,7 @@ export class Examiner {
   readonly #narrators = new Map<string, Narrator>();
   readonly #transports = new Set<Transport>();
   readonly #pending: Promise<void>[] = [];
+  readonly #reconstruction = new Reconstruction();
   #held = 0;
   #isPartial = false;
 
@@ -47,6 +52,7 @@ export class Examiner {
     const narrator = known ?? new Narrator(this.#run, this.#tell);
     this.#held -= known?.weight ?? 0;
     narrator.read(event);
+    this.#reconstruction.observe(event);
     this.#isPartial ||= event.kind === 'gap';
     if (event.kind === 'close') this.#narrators.delete(event.conn);
     else {
@@ -89,7 +95,7 @@ export class Examiner {
       judge: () => tally.judgement(this.#reasonToSkip(tally.check)),
     }));
     return {
-      report: await runRules(rules, undefined),
+      report: this.#reconstruction.qualify(await runRules(rules, undefined), ABOUT_THE_WIRE),
       revisions: [...(this.#run.survey?.revisions ?? this.#run.spoken)].sort(),
       isPartial: this.#isPartial,
     };

@@ -10,6 +10,8 @@ export interface Opened {
   readonly transport: 'stdio' | 'http';
   readonly command?: readonly string[] | undefined;
   readonly url?: string | undefined;
+  /** Imported from a format that keeps only requests and their answers: ids, times and order are made up. */
+  readonly reconstructed?: true | undefined;
 }
 
 export interface Framed {

@@ -3,6 +3,7 @@ import { type Report, runRules } from '../report/report.ts';
 import { SEVERITIES } from '../report/rule.ts';
 import type { TraceEvent } from '../trace/event.ts';
 import { type Call, isUnanswered } from '../trace/pairing.ts';
+import { Reconstruction } from '../trace/reconstruction.ts';
 import { Causes } from './causes.ts';
 import { Conversation, type Moment, type Observer } from './conversation.ts';
 import { endings } from './observers/endings.ts';
@@ -25,6 +26,8 @@ const CALL_OVERHEAD = 1000;
 const OVERDUE_MS = 60_000;
 /** Forgetting so few is not worth a finding. */
 const FEW_IN_FLIGHT = 3;
+const ABOUT_THE_WIRE =
+  /\.(?:start-failure|crash|framing|encoding|stdout-noise|orphan-response|unanswered|stack-trace|timeout|lingering|slow|gap)$/;
 
 /** Folds a recording's events into a ranked report, in memory that does not grow with their number. */
 export class Triage {
@@ -42,11 +45,13 @@ export class Triage {
   });
   readonly #open = new RecentMap<Call, Conversation>(OPEN_CAPACITY, (owner) => this.#shed(owner));
   readonly #kinds = new Set<TraceEvent['kind']>();
+  readonly #reconstruction = new Reconstruction();
   #line = 0;
 
   add(event: TraceEvent, line: number): void {
     this.#line = line;
     this.#kinds.add(event.kind);
+    this.#reconstruction.observe(event);
     const conversation = this.#conversations.get(event.conn) ?? new Conversation(event.conn);
     this.#conversations.set(event.conn, conversation);
     for (const step of conversation.read(event, line)) {
@@ -79,7 +84,7 @@ export class Triage {
     const worstFirst = findings.toSorted(
       (a, b) => SEVERITIES.indexOf(b.severity) - SEVERITIES.indexOf(a.severity),
     );
-    return { findings: worstFirst, outcomes };
+    return this.#reconstruction.qualify({ findings: worstFirst, outcomes }, ABOUT_THE_WIRE);
   }
 
   #skipped(): Map<string, Text> {
@@ -88,7 +93,7 @@ export class Triage {
       return new Map(triageRules.map(({ id }) => [id.replace('triage.', ''), reason]));
     }
     const skipped = new Map<CauseName, Text>(this.#schemas.unchecked);
-    if (!this.#kinds.has('http')) skipped.set('http-failure', msg`The recording holds no HTTP traffic.`);
+    if (!this.#kinds.has('http')) skipped.set('http-failure', msg`The recording holds no HTTP statuses.`);
     return skipped;
   }
 

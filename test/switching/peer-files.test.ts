@@ -249,3 +249,25 @@ test.each([
     stderr: expect.stringContaining(message),
   });
 });
+
+test('rules about what an mcpgaze cassette does not keep are skipped, also once it is converted', async () => {
+  const box = withFile(gazeCassette(TALK));
+  writeFileSync(box.path('timed'), cassette(TALK));
+  await box.run(['redact', 'theirs', '-o', 'ours']);
+  const statuses = async (file) => {
+    const runs = await Promise.all(
+      [['check'], ['triage'], ['diff', 'timed']].map((args) => box.run([...args, file, '--json'])),
+    );
+    const rules = runs.flatMap(({ json }) => json.rules);
+    return [
+      'init.result',
+      'stdio.clean-stdout',
+      'client.request-id',
+      'triage.crash',
+      'drift.latency-grew',
+    ].map((id) => rules.find((rule) => rule.id === id).status);
+  };
+  for (const file of ['theirs', 'ours'])
+    expect(await statuses(file)).toEqual(['passed', ...Array(4).fill('skipped')]);
+  expect(await statuses('timed')).toEqual(Array(5).fill('passed'));
+});

@@ -12,6 +12,8 @@ export const latencyRule: Rule<ContractPair> = {
   severity: 'warning',
   judge({ latencies }) {
     if (!latencies) return { skipped: msg`Latencies are only compared between two recordings.` };
+    if (![...latencies.before.keys()].some((tool) => latencies.after.has(tool)))
+      return { skipped: msg`No tool has a timed call in both recordings.` };
     return [...latencies.before].flatMap(([tool, times]) => {
       const [before, after] = [median(times), median(latencies.after.get(tool) ?? [])];
       if (before === undefined || after === undefined) return [];

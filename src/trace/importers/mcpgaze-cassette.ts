@@ -25,7 +25,7 @@ export function importMcpgazeCassette(
     });
   }
   const launches = new Launches(emit);
-  launches.begin({ transport: 'stdio' }, at(cassette, 'recordedAt'), 1);
+  launches.begin({ transport: 'stdio', reconstructed: true }, at(cassette, 'recordedAt'), 1);
   const lines = linesOfEntries(text);
   for (const [id, interaction] of interactions.entries()) {
     const line = lines[id] ?? 1;

@@ -51,7 +51,14 @@ function decodeBody(fields: JsonObject, line: string): EventBody | undefined {
     case 'open': {
       const transport = fields.transport === 'http' ? 'http' : 'stdio';
       const command = fields.command === undefined ? undefined : stringsIn(fields.command);
-      return { kind, at: asString(fields.at) ?? '', transport, command, url: asString(fields.url) };
+      return {
+        kind,
+        at: asString(fields.at) ?? '',
+        transport,
+        command,
+        url: asString(fields.url),
+        reconstructed: fields.reconstructed === true || undefined,
+      };
     }
     case 'frame': {
       const [from, frame] = [asSide(fields.from), decodeFrame(fields, line)];
