@@ -1,6 +1,6 @@
 import { appendFileSync, statSync, writeFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { sandbox, toolCall, until } from './support/cli.ts';
+import { DEMO, initialize, lines, sandbox, toolCall, until } from './support/cli.ts';
 import { called, client, HEADER, handshake, said, server, writeRecording } from './support/recording.ts';
 
 function sample() {
@@ -163,4 +163,12 @@ test.each([1, 40])('--follow stops when the file is overwritten by one of %i cal
   await until(() => following.stdout.includes('old'));
   writeRecording(box, 'r.jsonl', calls(count, 'other'));
   expect(await following.done).toMatchObject({ code: 2, stderr: expect.stringContaining('started afresh') });
+});
+
+test('a launch that is appended to UTF-16 cut inside a character can be read', async () => {
+  const box = sandbox();
+  writeFileSync(box.path('r.jsonl'), Buffer.from(`\ufeff${HEADER}\n{"t":1,"co`, 'utf16le').subarray(0, -1));
+  await box.run(['record', '-o', 'r.jsonl', '--', ...DEMO], { input: lines(initialize()) });
+  const { json } = await box.run(['show', 'r.jsonl', '--json']);
+  expect(json.steps.filter(({ kind }) => kind === 'response')).toHaveLength(1);
 });

@@ -91,7 +91,11 @@ export class Recorder implements Sink {
     if (!isHeader(header)) throw reformatted(this.path);
     checkVersion(this.path, at(header, 'version'));
     const newline = encodeText('\n', this.#encoding);
-    this.#preamble = this.#read(size - newline.length, newline.length).equals(newline) ? '' : '\n';
+    // After half a character of UTF-16, all that follows would be read out of step.
+    const isCutInside = size % newline.length !== 0;
+    if (isCutInside) writeSync(this.#file, ' ');
+    this.#preamble =
+      !isCutInside && this.#read(size - newline.length, newline.length).equals(newline) ? '' : '\n';
     return true;
   }
 
