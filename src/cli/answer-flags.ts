@@ -72,13 +72,13 @@ export function answering(context: Context, mayAsk: boolean): Answering {
       // Servers ask for roots on every connection, so a terminal alone does not declare them.
       roots: offers('roots', folders.length > 0, {}),
     },
-    async answer(method, params) {
+    async answer(method, params, withdrawn) {
       if (!ASKS.has(method)) return rpcError(METHOD_NOT_FOUND, msg`Method not found: ${method}`);
       const result = fromFlags(method, params);
       if (result) return { result };
       if (!asksPerson) return unattended(context, method);
       const { askPerson } = await import('./ask-person.ts');
-      const answer = context.timers.pausedFor(turn.then(() => askPerson(context, method, params)));
+      const answer = context.timers.pausedFor(turn.then(() => askPerson(context, method, params, withdrawn)));
       turn = answer;
       return answer;
     },

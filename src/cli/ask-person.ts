@@ -10,8 +10,8 @@ import {
   stringsIn,
 } from '../base/json.ts';
 import { sameJson, writeJson } from '../base/json-write.ts';
-import { msg } from '../base/text.ts';
-import { acceptWith, roots, SAMPLING_REFUSED, sampled } from '../client/answers.ts';
+import { msg, type Text } from '../base/text.ts';
+import { acceptWith, roots, SAMPLING_REFUSED, sampled, unanswered } from '../client/answers.ts';
 import { branchesOf, typedValue, typesOf } from '../client/typed-value.ts';
 import { compileValidator } from '../contract/validator.ts';
 import type { Outcome } from '../protocol/frame.ts';
@@ -24,14 +24,38 @@ import type { Context } from './context.ts';
 
 const CANCELLED: JsonObject = { action: 'cancel' };
 
+interface Person {
+  readonly context: Context;
+  readonly ask: (question: Text) => Promise<string | undefined>;
+}
+
 /** Puts a server's request for input to the person at the terminal. */
-export async function askPerson(context: Context, method: string, params: JsonObject): Promise<Outcome> {
+export async function askPerson(
+  context: Context,
+  method: string,
+  params: JsonObject,
+  withdrawn: AbortSignal,
+): Promise<Outcome> {
+  if (withdrawn.aborted) return unanswered(method);
+  const over = AbortSignal.any([context.interruption, withdrawn]);
+  // Said at once, so that nothing else is printed on the prompt's line.
+  const explain = (): void =>
+    context.err.print('', context.err.say(msg`The server no longer waits for an answer.`));
+  withdrawn.addEventListener('abort', explain);
+  const outcome = await converse(
+    { context, ask: (question) => askLine(context, question, over) },
+    method,
+    params,
+  );
+  withdrawn.removeEventListener('abort', explain);
+  return outcome;
+}
+
+async function converse({ context, ask }: Person, method: string, params: JsonObject): Promise<Outcome> {
   const { err } = context;
-  if (method === 'elicitation/create') return { result: await elicit(context, params) };
+  if (method === 'elicitation/create') return { result: await elicit({ context, ask }, params) };
   if (method === 'roots/list') {
-    const folder = (
-      await askLine(context, msg`The server asks for your roots. A folder, or Enter for none:`)
-    )?.trim();
+    const folder = (await ask(msg`The server asks for your roots. A folder, or Enter for none:`))?.trim();
     return { result: roots(folder ? [rootUri(context, folder)] : []) };
   }
   const system =
@@ -42,11 +66,11 @@ export async function askPerson(context: Context, method: string, params: JsonOb
     err.paint.bold(err.say(msg`The server asks a model:`)),
     ...indent(messageLines(err, [...system, ...objectsIn(params.messages)])),
   );
-  const reply = await askLine(context, msg`Reply as the model, or Enter to refuse:`);
+  const reply = await ask(msg`Reply as the model, or Enter to refuse:`);
   return reply ? { result: sampled(reply) } : SAMPLING_REFUSED;
 }
 
-async function elicit(context: Context, params: JsonObject): Promise<JsonObject> {
+async function elicit({ context, ask }: Person, params: JsonObject): Promise<JsonObject> {
   const { err } = context;
   const url = params.mode === 'url' ? asString(params.url) : undefined;
   const shown = [asString(params.message), url].flatMap((text) => (text ? escapeLines(text) : []));
@@ -55,7 +79,7 @@ async function elicit(context: Context, params: JsonObject): Promise<JsonObject>
     ? msg`Open that address yourself if you trust it. Accept, decline or cancel? [A/d/c]`
     : msg`Accept, decline or cancel? [A/d/c]`;
   let choice: string | undefined;
-  do choice = (await askLine(context, question))?.trim().toLowerCase() ?? 'c';
+  do choice = (await ask(question))?.trim().toLowerCase() ?? 'c';
   while (!/^(?:|a|accept|y|yes|d|decline|n|no|c|cancel)$/.test(choice));
   if (/^[dn]/.test(choice)) return { action: 'decline' };
   if (choice.startsWith('c')) return CANCELLED;
@@ -63,7 +87,7 @@ async function elicit(context: Context, params: JsonObject): Promise<JsonObject>
   const required = stringsIn(at(params, 'requestedSchema', 'required'));
   const content: [string, Json][] = [];
   for (const [name, field] of members(at(params, 'requestedSchema', 'properties'))) {
-    const answer = await askField(context, name, field, required.includes(name));
+    const answer = await askField({ context, ask }, name, field, required.includes(name));
     if (!answer) return CANCELLED;
     if (answer.value !== undefined) content.push([name, answer.value]);
   }
@@ -72,7 +96,7 @@ async function elicit(context: Context, params: JsonObject): Promise<JsonObject>
 
 /** Nothing if the input has ended; no value if the field is left to its default, or out. */
 async function askField(
-  context: Context,
+  { context, ask }: Person,
   name: string,
   field: Json,
   isRequired: boolean,
@@ -92,7 +116,7 @@ async function askField(
   const about = asString(at(field, 'description') ?? at(field, 'title'));
   if (about) context.err.print(context.err.paint.dim(context.err.say(msg`  ${about}`)));
   for (;;) {
-    const text = await askLine(context, msg`  ${name} (${kind}; ${rule}):`);
+    const text = await ask(msg`  ${name} (${kind}; ${rule}):`);
     if (text === undefined) return undefined;
     if (text === '' && (fallback !== undefined || !isRequired)) return {};
     const value = text === '' ? undefined : readField(text, types);

@@ -102,6 +102,34 @@ describeInTmux('as a client', () => {
     expect(await terminal.restored()).toBe(0);
   });
 
+  test('call drops a question that the server cancels, and shows the next', async () => {
+    const box = sandbox();
+    const server = scripted(
+      box,
+      `import { existsSync } from 'node:fs';
+      const ask = (id) => send({ id, method: 'elicitation/create', params: { message: 'Question ' + id } });
+      let callId;
+      serve({
+        'tools/call': (_, { id }) => {
+          callId = id;
+          ask('one'); ask('two');
+          const wait = setInterval(() => {
+            if (!existsSync('seen')) return;
+            clearInterval(wait);
+            send({ method: 'notifications/cancelled', params: { requestId: 'one' } });
+          }, 20);
+        },
+        response: (_, { id, result }) => send({ id: callId, result: text(id + ': ' + result.action) }),
+      });`,
+    );
+    const terminal = inTerminal(box, mcptap('call', '--no-wire', quoted(server), 'echo'));
+    await terminal.sees('Question one');
+    writeFileSync(box.path('seen'), '');
+    await terminal.sees(/no longer waits.*Question two/s);
+    terminal.press('d', 'Enter');
+    await terminal.sees('two: decline');
+  });
+
   test.each([
     [mcptap('tui', 'no-such-program'), 4, 'no-such-program'],
     [`TERM=dumb ${mcptap('tui', 'node server.js')}`, 2, "mcptap ls 'node server.js'"],
