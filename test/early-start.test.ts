@@ -1,6 +1,6 @@
-import { existsSync, mkdirSync } from 'node:fs';
+import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { quoted, sandbox } from './support/cli.ts';
+import { MCPTAP, quoted, sandbox } from './support/cli.ts';
 import { scripted } from './support/scripted.ts';
 
 function noting(box) {
@@ -39,4 +39,28 @@ test('a line that is refused, or asks for help, launches nothing', async () => {
     await box.run(['ls', quoted(server), ...more]);
   await box.run(['ls', quoted(server)]);
   expect(launches()).toHaveLength(1);
+  writeFileSync(box.path('mcptap.json'), '{');
+  expect((await box.run(['ls', 'touch ran'])).code).toBe(2);
+  expect(existsSync(box.path('ran'))).toBe(false);
+});
+
+test.each([
+  ['--help', 0, ''],
+  ['ls true', 2, 'The current folder no longer exists'],
+])('in a deleted folder, %s exits %i', async (line, code, cause) => {
+  const script = `mkdir gone && cd gone && rmdir ../gone && exec ${quoted(MCPTAP)} ${line}`;
+  expect(await sandbox().launch(['sh', '-c', script]).done).toMatchObject({
+    code,
+    stderr: expect.stringContaining(cause),
+  });
+});
+
+test.each([
+  [['--', 'node server.js'], 'Leave out the quotes'],
+  [['./'], 'is a folder'],
+])('ls %j names the slip', async (line, cause) => {
+  expect(await sandbox().run(['ls', ...line])).toMatchObject({
+    code: 4,
+    stderr: expect.stringContaining(cause),
+  });
 });

@@ -4,6 +4,7 @@ import type { Json } from '../base/json.ts';
 import { writeJson } from '../base/json-write.ts';
 import { english, msg, shorten, type Text } from '../base/text.ts';
 import { Timers } from '../base/timers.ts';
+import { DEFAULT_CONFIG } from '../configs/default-config.ts';
 import type { ProjectConfig } from '../configs/project-config.ts';
 import { Redactor, type RedactorOptions } from '../trace/redaction/redactor.ts';
 import { StateFolder } from '../trace/state-folder.ts';
@@ -15,7 +16,6 @@ import { FAILURE_CODES, INTERNAL, signalCode } from './exit-codes.ts';
 import { anyText, type Flag, nameOf, optional, toggle } from './flag.ts';
 import type { Host } from './host.ts';
 
-const DEFAULT_CONFIG = 'mcptap.json';
 const LONGEST_VALUE = 600;
 
 export const jsonFlag = toggle('--json', msg`print one JSON value, for programs`);

@@ -1,3 +1,5 @@
+import { existsSync } from 'node:fs';
+import { DEFAULT_CONFIG } from '../configs/default-config.ts';
 import { commandIn, formOf } from '../transport/server-word.ts';
 import { ServerProcess } from '../transport/stdio/server-process.ts';
 import type { Host } from './host.ts';
@@ -8,7 +10,7 @@ import type { Host } from './host.ts';
  */
 export function withEarlyServer(args: readonly string[], host: Host): Host {
   const command = plainCommand(args, host);
-  if (!command?.[0]) return host;
+  if (!command?.[0] || host.cwd === '' || existsSync(DEFAULT_CONFIG)) return host;
   const waiting = [new ServerProcess({ command, env: host.env, cwd: host.cwd }, host)];
   return Object.assign(host, { takeEarlyServer: () => waiting.pop() });
 }

@@ -10,6 +10,7 @@ export interface Host extends System {
   readonly stdout: Output;
   readonly stderr: Output;
   readonly env: Environment;
+  /** Empty if the folder has been deleted. */
   readonly cwd: string;
   /** The language that people read, unless it is English. */
   readonly dictionary?: Dictionary | undefined;

@@ -21,7 +21,7 @@ async function main(): Promise<never> {
     stdout: process.stdout,
     stderr: process.stderr,
     env: process.env,
-    cwd: process.cwd(),
+    cwd: currentFolder(),
     dictionary: await dictionaryFor(process.env, process.platform),
     platform: process.platform,
     get self() {
@@ -50,4 +50,12 @@ async function main(): Promise<never> {
   if (lostOutput) code = (await import('./run-command.ts')).reportLostOutput(host, lostOutput);
   if (host.stderr.writableLength > 0) await within(STDERR_PATIENCE_MS, flushed(host.stderr));
   process.exit(code);
+}
+
+function currentFolder(): string {
+  try {
+    return process.cwd();
+  } catch {
+    return '';
+  }
 }

@@ -19,6 +19,10 @@ export async function runCommand(name: string, rest: readonly string[], host: Ho
     rest.slice(0, rest.includes('--') ? rest.indexOf('--') : undefined).includes('--json'),
   );
   try {
+    if (host.cwd === '')
+      throw new Failure('usage', msg`The current folder no longer exists.`, {
+        hint: msg`Change to another one.`,
+      });
     const { entry, command, parsed } = await understand(name, rest).catch(async (error: unknown) => {
       // Other tools' spellings are looked at only when a line is not ours, so they cost our own nothing.
       if (!(error instanceof Failure)) throw error;

@@ -27,7 +27,7 @@ export class ProjectConfig {
         wanted: msg`mcptap's own config is needed here.`,
         hint:
           kind === 'client-config'
-            ? msg`In mcptap.json, servers stand under "servers" and not "mcpServers". mcptap discover finds those of clients.`
+            ? msg`In mcptap.json, servers stand under "servers" and not "mcpServers". mcptap discover finds those of clients, and preflight takes such a file as --client-config.`
             : msg`Its schema is mcptap.schema.json, in the mcptap package.`,
       });
     }

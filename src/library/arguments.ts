@@ -35,7 +35,7 @@ export const aFunction: Expectation = {
 };
 export const aFile: Expectation = { what: msg`a path or a file: URL`, holds: isFilePath };
 export const aServer: Expectation = {
-  what: msg`a URL, a command line, { command } or { url }`,
+  what: msg`a string with a URL or a command line, { command } or { url }`,
   holds: (value) => isString(value) || (isRecord(value) && 'url' in value !== 'command' in value),
 };
 export const aDuration: Expectation = {

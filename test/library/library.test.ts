@@ -144,7 +144,10 @@ describe('connect', () => {
 });
 
 test.each([
-  [() => connect(), 'server must be a URL, a command line, { command } or { url }, not undefined.'],
+  [
+    () => connect(),
+    'server must be a string with a URL or a command line, { command } or { url }, not undefined.',
+  ],
   [() => connect(''), 'server.command must be a string that is not empty'],
   [() => connect({ command: 'a', url: 'http://127.0.0.1/' }), 'server must be'],
   [() => connect({ command: 'a', arg: [] }), 'Did you mean args?'],

@@ -36,6 +36,12 @@ export function startFailure(launch: Launch, error: unknown): Failure {
       ...searched,
     );
   }
+  if (code === 'EACCES' && isFolder(resolve(launch.cwd, program))) {
+    return fail(
+      msg`${program} is a folder, not a program.`,
+      msg`Give the server's command, and its folder with --cwd.`,
+    );
+  }
   if (code === 'EACCES' || code === 'ENOEXEC') {
     return fail(
       msg`${program} cannot be run: it is not executable (${code}).`,
@@ -48,13 +54,15 @@ export function startFailure(launch: Launch, error: unknown): Failure {
   );
 }
 
-function notFoundHint(program: string, { cwd }: Launch): Text {
+function notFoundHint(program: string, { command, cwd }: Launch): Text {
   if (/^\w+=/.test(program)) return msg`No shell is run, so set variables with --env NAME=VALUE.`;
   if (program.startsWith('~')) return msg`No shell is run, so ~ is not expanded. Write the whole path.`;
   if (/^(?:localhost|[\w.-]+:\d+)(?:[:/]|$)/.test(program))
     return msg`If this is a URL, start it with http:// or https://.`;
   if (isFile(resolve(cwd, program)))
     return msg`There is a file of that name here. Name its interpreter first, or write ./${program}.`;
+  if (command.length === 1 && /^[^\s\\/]+\s/.test(program))
+    return msg`After --, each word stands by itself. Leave out the quotes, or the --.`;
   return msg`Install it or give its absolute path. Desktop clients have a shorter PATH than your shell.`;
 }
 
