@@ -2,6 +2,7 @@
 
 import { randomBytes } from 'node:crypto';
 import { appendFileSync, mkdirSync, statSync, truncateSync, writeFileSync } from 'node:fs';
+import { Writable } from 'node:stream';
 import { gzipSync } from 'node:zlib';
 import { describe, expect, test } from 'vitest';
 import { GithubApi } from '../src/action/github-api.ts';
@@ -19,6 +20,8 @@ import { callJson } from '../src/transport/network/json-call.ts';
 import { Network } from '../src/transport/network/network.ts';
 import { WireLog } from '../src/tui/model/wire-log.ts';
 import { formatJunit } from '../src/view/formats/junit.ts';
+import { LiveView } from '../src/view/live-view.ts';
+import { Screen } from '../src/view/screen.ts';
 import { startServe } from './serve/support.ts';
 import { initialize, lines, MCPTAP, quoted, sandbox, toolCall, until } from './support/cli.ts';
 import { called, client, exchange, HEADER, handshake, writeRecording } from './support/recording.ts';
@@ -188,6 +191,24 @@ describe('an endless server', () => {
     expect(seen).toHaveLength(6);
   });
 
+  test('is polled once in 20 ms at most', async () => {
+    const box = sandbox();
+    const server = scripted(
+      box,
+      `const [task, times] = [{ taskId: 't', pollIntervalMs: 0, status: 'working' }, []];
+      serve({
+        'server/discover': () => ({ supportedVersions: ['2026-07-28'], capabilities: { tools: {} } }),
+        'tools/call': () => ({ ...task, resultType: 'task' }),
+        'tasks/get': () => times.push(performance.now()) <= 20
+          ? task
+          : { ...task, status: 'completed', result: text(String(times[20] - times[0])) },
+      });`,
+    );
+    const { stdout } = await box.run(['call', 'echo', '--no-wire', '--', ...server]);
+    // A slow machine only lengthens this. A timer may fire a little early.
+    expect(Number(stdout)).toBeGreaterThan(20 * 18);
+  });
+
   test('is given up after 3 empty streams', async () => {
     const { url } = await scriptedHttp(({ method, headers, response }) => {
       if (method === 'tools/call') return stream(response).end('id: 1\nretry: 0\ndata:\n\n');
@@ -276,6 +297,17 @@ test('a bridge ends the idlest of 64 clients for one more', async () => {
   await bridge.stop();
 });
 
+test('a mock ends the idlest of 10,000 clients for one more', async () => {
+  const box = sandbox();
+  const mock = await box.serve(['mock', writeRecording(box, 'a.jsonl', handshake()), '--listen', '0']);
+  const join = async () => (await post(mock.url, initialize())).headers.get('mcp-session-id');
+  const sessions = [await join(), await join()];
+  for (const _ of range(909)) await Promise.all(range(11).map(join));
+  const statusOf = async (session) => (await post(mock.url, { id: 1, method: 'ping' }, session)).status;
+  expect([await statusOf(sessions[0]), await statusOf(sessions[1])]).toEqual([404, 200]);
+  await mock.stop();
+});
+
 test('a legacy client that opens its stream late gets the last 200 messages', async () => {
   const box = sandbox();
   const server = scripted(
@@ -361,6 +393,27 @@ describe('what is shown', () => {
     const [log, payload] = [new WireLog(), 'x'.repeat(MB)];
     for (const _ of range(257)) log.add({ payload });
     expect(log.matching('').length).toBeLessThan(257);
+  });
+
+  test('a live view that is 4 MB behind drops lines, and says how many', () => {
+    let shown = '';
+    const stream = new Writable({
+      write(chunk, _, done) {
+        shown += chunk;
+        done();
+      },
+    });
+    const view = new LiveView(new Screen(stream, {}), {});
+    const log = (text) => {
+      view.write({ t: 0, conn: 'a', kind: 'stderr', text });
+      view.flush();
+    };
+    stream.cork();
+    stream.write(Buffer.alloc(4 * MB, '\n'));
+    for (const text of ['fits', 'lost', 'lost']) log(text);
+    stream.uncork();
+    log('again');
+    expect(shown.trim()).toMatch(/^.*fits\n… 2 lines were not shown.*\n.*again$/);
   });
 
   test('the oldest open call is let go past the limit', () => {

@@ -145,6 +145,15 @@ describeInBrowser('the dashboard as a page', () => {
     await soon(() => page.title()).toBe('(999) mcptap');
   });
 
+  test('its stream keeps the latest 1,000 entries, and cuts a long frame', async () => {
+    const { page, server } = await open();
+    const call = await bareClient(server.url, 'busy');
+    for (let count = 0; count < 520; count++) await call('missing', '{}');
+    await call('long', JSON.stringify({ text: 'y'.repeat(70_000) }));
+    await soon(() => page.locator('.stream').innerText()).toContain('A long frame');
+    expect(await page.locator('.stream .more').innerText()).toBe('Show more (900 left)');
+  });
+
   test('it is in Chinese when the browser is', async () => {
     const { page, connect, card } = await open(['--example'], { locale: 'zh-CN' });
     expect(await page.locator('html').getAttribute('lang')).toBe('zh-Hans');

@@ -67,6 +67,13 @@ test('the queue drops what does not fit, and counts it', async () => {
   expect(batches.map((batch) => batch.join(''))).toEqual(['ab', 'cd', 'e']);
 });
 
+test('the queue holds 16 million characters, however few spans those are', async () => {
+  const deliver = async (spans) => ({ accepted: spans.length });
+  const queue = new SpanQueue(deliver, { delayMs: 1e6, mostQueued: 2048, mostInBatch: 512 }, () => {});
+  for (const span of Array(20).fill('x'.repeat(2 ** 20))) queue.add(span);
+  expect(await queue.close(60_000)).toBe(4);
+});
+
 describe('--otlp', () => {
   const ECHO = toolCall(1, 'echo', { message: 'private words', password: SECRET });
   const QUICK = { OTEL_BSP_SCHEDULE_DELAY: '0' };

@@ -3,6 +3,7 @@ import { createServer } from 'node:http';
 import { json } from 'node:stream/consumers';
 import { expect, onTestFinished, test } from 'vitest';
 import { HealthRecord, MOST_SAMPLES } from '../../src/health/record.ts';
+import { statusOf } from '../../src/health/status-file.ts';
 import { DEMO, isRunning, quoted, sandbox, until } from '../support/cli.ts';
 import { sdk2OverHttp } from '../support/http-servers.ts';
 import { scripted } from '../support/scripted.ts';
@@ -168,4 +169,9 @@ test('a run for another server keeps the history of the first', async () => {
     servers: [{ probes: 2 }],
     earlier: [{ name: 'no-such-program', failures: 1 }],
   });
+});
+
+test('the status keeps the latest 50 servers of earlier runs', () => {
+  const saved = Array.from({ length: 51 }, (_, age) => ({ name: `s${age}` }));
+  expect(statusOf([new HealthRecord('new')], new Date(), saved).earlier).toEqual(saved.slice(0, 50));
 });

@@ -132,3 +132,11 @@ test('many conditions do not multiply', async () => {
   expect(worst(await input(schema(29), schema(30)))).toBe('error');
   expect(worst(await input(schema(30), schema(29)))).toBe('info');
 });
+
+test.each([
+  [100_000, true],
+  [300_000, false],
+])('a break at a length of %i is reported; with a witness: %s', async (maxLength, hasWitness) => {
+  const [finding] = await input({ type: 'string' }, { type: 'string', maxLength });
+  expect([finding.severity, finding.witness !== undefined]).toEqual(['error', hasWitness]);
+});

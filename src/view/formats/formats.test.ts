@@ -1,3 +1,5 @@
+import { createHash } from 'node:crypto';
+import { gzipSync } from 'node:zlib';
 import fc from 'fast-check';
 import MarkdownIt from 'markdown-it';
 import { SaxesParser } from 'saxes';
@@ -137,6 +139,16 @@ describe('sarif', () => {
   it('keeps the 25,000 worst results', () => {
     const { results, properties } = runOf([...many(25_000, { severity: 'info' }), finding()]);
     expect([results.length, results[0].level, properties.leftOut]).toEqual([25_000, 'error', 1]);
+  });
+
+  it('keeps what fits 10 MB gzipped, and counts the rest', () => {
+    const noise = (seed) => createHash('shake256', { outputLength: 700 }).update(seed).digest('base64');
+    const findings = many(16_000).map((each) => ({ ...each, message: msg`${noise(each.subject)}` }));
+    const text = FORMATS.sarif(verdict(findings));
+    const { results, properties } = JSON.parse(text).runs[0];
+    expect(gzipSync(text).length).toBeLessThan(10_000_000);
+    expect(results.length).toBeGreaterThan(0);
+    expect(properties.leftOut).toBe(16_000 - results.length);
   });
 
   it('makes no link of server text', () => {
