@@ -25,7 +25,7 @@ export type Judges = {
   readonly [Topic in keyof Moments]?: (moment: Moments[Topic]) => Heard;
 };
 
-interface Body extends Judges {
+interface Body extends Judges, Pick<RuleInfo, 'needsWire'> {
   /** It reasons from what is absent, so it stops once a part of the traffic is missing. */
   readonly needsWhole?: true;
 }
@@ -45,6 +45,7 @@ function definer(severity: Severity, explain: (place: string) => Text): Define {
     severity,
     clause,
     body,
+    needsWire: body.needsWire,
     explanation: explain(clause.join(' § ')),
     sources: [clauseLink(clause, scope.revisions?.at(-1) ?? MODERN_VERSION)],
   });

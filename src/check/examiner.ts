@@ -13,9 +13,6 @@ import { type Grading, isAboutClient, Tally } from './tally.ts';
 /** Past this weight, roughly in bytes, conversations are forgotten. */
 const MOST_HELD = 32 * 2 ** 20;
 
-const ABOUT_THE_WIRE =
-  /^stdio\.|\.(?:envelope|id-echo|one-response|result-xor-error|notification-no-reply|no-batch(?:-sent)?|no-early-requests|request-id|initialized|waits)$/;
-
 export interface Examined {
   readonly report: Report;
   /** The revisions that the server spoke, oldest first. */
@@ -95,7 +92,7 @@ export class Examiner {
       judge: () => tally.judgement(this.#reasonToSkip(tally.check)),
     }));
     return {
-      report: this.#reconstruction.qualify(await runRules(rules, undefined), ABOUT_THE_WIRE),
+      report: this.#reconstruction.qualify(await runRules(rules, undefined)),
       revisions: [...(this.#run.survey?.revisions ?? this.#run.spoken)].sort(),
       isPartial: this.#isPartial,
     };

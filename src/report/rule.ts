@@ -17,6 +17,8 @@ export interface RuleInfo {
   readonly revisions?: readonly string[];
   /** Links to the clause or the reports that it rests on. */
   readonly sources?: readonly string[];
+  /** It judges more than requests and their answers, so it cannot pass on a format that keeps only those. */
+  readonly needsWire?: boolean | undefined;
 }
 
 /** One thing that a rule saw. */

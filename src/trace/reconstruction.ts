@@ -10,12 +10,11 @@ export class Reconstruction {
     if (event.kind === 'open') this.#isAll = (this.#isAll ?? true) && event.reconstructed === true;
   }
 
-  /** `aboutTheWire` matches the ids of the rules that need more than requests and their answers. */
-  qualify(report: Report, aboutTheWire: RegExp): Report {
+  qualify(report: Report): Report {
     if (!this.#isAll) return report;
     const reason = msg`The file's format keeps only requests and their answers.`;
     const outcomes = report.outcomes.map((outcome) =>
-      outcome.status === 'passed' && aboutTheWire.test(outcome.rule.id)
+      outcome.status === 'passed' && outcome.rule.needsWire
         ? { ...outcome, status: 'skipped' as const, reason }
         : outcome,
     );

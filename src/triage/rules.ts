@@ -115,12 +115,28 @@ const CAUSES = {
 
 export type CauseName = keyof typeof CAUSES;
 
+const SHOWN_BY_THE_WIRE: ReadonlySet<string> = new Set<CauseName>([
+  'start-failure',
+  'crash',
+  'framing',
+  'encoding',
+  'stdout-noise',
+  'orphan-response',
+  'unanswered',
+  'stack-trace',
+  'timeout',
+  'lingering',
+  'slow',
+  'gap',
+]);
+
 export const triageRules: readonly Rule<Examined>[] = Object.entries(CAUSES).map(
   ([name, [severity, title, explanation]]) => ({
     id: `triage.${name}`,
     title,
     explanation,
     severity,
+    needsWire: SHOWN_BY_THE_WIRE.has(name),
     judge({ causes, skipped }) {
       const [found, reason] = [causes.of(name), skipped.get(name)];
       return found.length === 0 && reason ? { skipped: reason } : found;

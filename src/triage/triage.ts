@@ -26,8 +26,6 @@ const CALL_OVERHEAD = 1000;
 const OVERDUE_MS = 60_000;
 /** Forgetting so few is not worth a finding. */
 const FEW_IN_FLIGHT = 3;
-const ABOUT_THE_WIRE =
-  /\.(?:start-failure|crash|framing|encoding|stdout-noise|orphan-response|unanswered|stack-trace|timeout|lingering|slow|gap)$/;
 
 /** Folds a recording's events into a ranked report, in memory that does not grow with their number. */
 export class Triage {
@@ -84,7 +82,7 @@ export class Triage {
     const worstFirst = findings.toSorted(
       (a, b) => SEVERITIES.indexOf(b.severity) - SEVERITIES.indexOf(a.severity),
     );
-    return this.#reconstruction.qualify({ findings: worstFirst, outcomes }, ABOUT_THE_WIRE);
+    return this.#reconstruction.qualify({ findings: worstFirst, outcomes });
   }
 
   #skipped(): Map<string, Text> {

@@ -38,6 +38,7 @@ export const clientLifecycleChecks: readonly Check[] = [
     INITIALIZATION,
     msg`The client sends notifications/initialized after the handshake`,
     {
+      needsWire: true,
       needsWhole: true,
       request({ method, talk, message }) {
         if (talk.agreed !== undefined && method !== 'ping') state(talk).unconfirmed ??= message.source;
@@ -54,6 +55,7 @@ export const clientLifecycleChecks: readonly Check[] = [
     INITIALIZATION,
     msg`The client sends only pings until initialize is answered`,
     {
+      needsWire: true,
       needsWhole: true,
       request: ({ method, talk }) =>
         talk.offered === undefined || method === legacy.opening || method === 'ping'

@@ -37,6 +37,7 @@ export const clientMessageChecks: readonly Check[] = [
     ['basic', 'Messages'],
     msg`The client sends only messages that fit the schema`,
     {
+      needsWire: true,
       clientFrame: ({ frame, eol }) =>
         eol === 'none' && frame.messages.length === 0 ? undefined : (envelopeProblem(frame) ?? true),
       clientMessage(moment) {
@@ -54,6 +55,7 @@ export const clientMessageChecks: readonly Check[] = [
     ['basic', 'Requests'],
     msg`The client's request ids are strings or integers, and are not reused`,
     {
+      needsWire: true,
       clientMessage(moment) {
         const { message, talk, version } = moment;
         if (message.kind === 'response' || message.body.id === undefined) return undefined;
@@ -106,6 +108,7 @@ export const clientMessageChecks: readonly Check[] = [
     ['transports', 'Messages'],
     msg`The client sends no batch where the revision forbids it`,
     {
+      needsWire: true,
       clientMessage: ({ frame, message, version }) =>
         !isArray(frame?.json) ||
         (version === V2503 && (message.kind !== 'request' || message.method !== legacy.opening)),

@@ -136,6 +136,7 @@ export const lifecycleChecks: readonly Check[] = [
     ['lifecycle', 'Initialization'],
     msg`The server sends no request but ping before initialized`,
     {
+      needsWire: true,
       needsWhole: true,
       ask: ({ method, talk }) =>
         talk.offered === undefined || talk.isInitialized || method === 'ping'

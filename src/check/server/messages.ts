@@ -26,6 +26,7 @@ function isUnprompted({ message, call, talk, http }: MessageMoment): boolean {
 
 export const messageChecks: readonly Check[] = [
   must('rpc.envelope', ANY, ['basic', 'Messages'], msg`Every message is JSON-RPC 2.0 in UTF-8`, {
+    needsWire: true,
     serverFrame({ frame, http }) {
       // Stray lines are for stdio.clean-stdout, and an HTTP error may have any body.
       const isStray = frame.messages.length === 0 && !http && !frame.latin1.includes('"jsonrpc"');
@@ -47,6 +48,7 @@ export const messageChecks: readonly Check[] = [
     ['basic', 'Responses'],
     msg`A response repeats its request's id, in type and value`,
     {
+      needsWire: true,
       response({ message, call, http, talk }) {
         if (message?.kind !== 'response') return undefined;
         if (message.id === undefined && (http?.isOk === false || talk.badInputAt !== undefined))
@@ -57,6 +59,7 @@ export const messageChecks: readonly Check[] = [
     },
   ),
   must('rpc.one-response', ANY, ['basic', 'Responses'], msg`Each request gets exactly one response`, {
+    needsWire: true,
     needsWhole: true,
     serverMessage(moment) {
       const { message, call, http, talk } = moment;
@@ -89,6 +92,7 @@ export const messageChecks: readonly Check[] = [
     ['basic', 'Responses'],
     msg`A response has either a result object or an error`,
     {
+      needsWire: true,
       serverMessage: ({ message }) =>
         message.kind === 'response' ? (outcomeProblem(message) ?? true) : undefined,
       serverFrame: ({ frame: { json, messages } }) =>
@@ -108,6 +112,7 @@ export const messageChecks: readonly Check[] = [
         : undefined,
   }),
   must('rpc.notification-no-reply', ANY, ['basic', 'Notifications'], msg`A notification gets no response`, {
+    needsWire: true,
     needsWhole: true,
     clientNotice({ talk }) {
       notified(talk).isAny = true;
@@ -130,6 +135,7 @@ export const messageChecks: readonly Check[] = [
     ['basic', 'Requests'],
     msg`The server's request ids are strings or integers, and never repeat`,
     {
+      needsWire: true,
       serverMessage({ message, talk, http }) {
         if (message.kind === 'response' || message.method.startsWith('notifications/') || http?.isResumption)
           return undefined;
@@ -144,6 +150,7 @@ export const messageChecks: readonly Check[] = [
     },
   ),
   must('rpc.no-batch-sent', since(V2506), ['transports', 'Messages'], msg`The server sends no batch`, {
+    needsWire: true,
     serverFrame: ({ frame, talk }) =>
       // One that accepts a batch has to answer it with one.
       frame.messages.length === 0 || talk.badInputAt !== undefined

@@ -13,6 +13,7 @@ const fragments = memory(() => ({ text: '' }));
 
 export const stdioChecks: readonly Check[] = [
   must('stdio.clean-stdout', STDIO, ['stdio', 'stdio'], msg`Nothing but MCP messages is written to stdout`, {
+    needsWire: true,
     serverFrame({ frame, eol, talk }) {
       // A server that is stopped may be cut off in the middle of a line.
       if (frame.messages.length > 0 || (eol === 'none' && frame.text.startsWith('{') && !talk.isLive))
@@ -23,6 +24,7 @@ export const stdioChecks: readonly Check[] = [
     },
   }),
   must('stdio.one-line', STDIO, ['stdio', 'stdio'], msg`Each message is one line that ends in a newline`, {
+    needsWire: true,
     serverFrame({ frame, eol, talk }) {
       const pending = fragments(talk);
       if (frame.messages.length > 0) return eol !== 'none' || msg`A message does not end in a newline.`;
@@ -40,6 +42,7 @@ export const stdioChecks: readonly Check[] = [
     },
   }),
   should('stdio.exit-on-eof', STDIO, ['shutdown', 'Shutdown'], msg`The server exits when its input closes`, {
+    needsWire: true,
     end({ closed, version, talk }) {
       if (closed?.by !== 'client' || version === '') return undefined;
       // A recorded client may have sent a signal without waiting. We wait first.
