@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import { DEFAULT_CONFIG } from '../configs/default-config.ts';
 import type { Host } from './host.ts';
 import { Surroundings } from './surroundings.ts';
 
@@ -7,7 +8,7 @@ import { Surroundings } from './surroundings.ts';
 export function inProject<T>(work: (surroundings: Surroundings) => Promise<T>, host?: Host): Promise<T> {
   const surroundings = new Surroundings(host);
   return surroundings.explaining(async () => {
-    const path = join(surroundings.host.cwd, 'mcptap.json');
+    const path = join(surroundings.host.cwd, DEFAULT_CONFIG);
     if (existsSync(path)) {
       surroundings.config = new (await import('../configs/project-config.ts')).ProjectConfig(path);
       surroundings.redactor = surroundings.newRedactor();

@@ -4,6 +4,7 @@ import { msg } from '../../base/text.ts';
 import { kindOfFile, wrongFile } from '../../base/wrong-file.ts';
 import type { ClientSpec } from '../../configs/clients/client-spec.ts';
 import { CLIENTS, MCPTAP } from '../../configs/clients/clients.ts';
+import { DEFAULT_CONFIG } from '../../configs/default-config.ts';
 import type { Entry } from '../../configs/entries/entry.ts';
 import { findNamed } from '../../configs/entries/names.ts';
 import { entriesInFile } from '../../configs/scan.ts';
@@ -30,7 +31,7 @@ export async function entryInFile(
   );
   const clients = client
     ? [client]
-    : basename(file) === 'mcptap.json'
+    : basename(file) === DEFAULT_CONFIG
       ? [MCPTAP]
       : [...namesakes, ...CLIENTS];
   return findNamed(name, await entriesInFile(resolve(cwd, file), clients, cwd));

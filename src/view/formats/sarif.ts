@@ -3,6 +3,7 @@ import { gzipSync } from 'node:zlib';
 import type { JsonObject } from '../../base/json.ts';
 import { english, shorten } from '../../base/text.ts';
 import { VERSION } from '../../base/version.ts';
+import { DEFAULT_CONFIG } from '../../configs/default-config.ts';
 import type { Finding } from '../../report/report.ts';
 import type { RuleInfo, Severity } from '../../report/rule.ts';
 import { inertJson } from './inert-json.ts';
@@ -14,7 +15,6 @@ const LEVELS: Record<Severity, string> = { error: 'error', warning: 'warning', i
 const MOST_RESULTS = 25_000;
 const MOST_GZIPPED_BYTES = 10_000_000;
 const LONGEST_DESCRIPTION = 1024;
-const DEFAULT_PATH = 'mcptap.json';
 
 /** Suppressed findings are left out, so that an upload opens no alert for them. */
 export function formatSarif(verdict: Verdict): string {
@@ -66,7 +66,7 @@ function descriptor({ id, title, explanation, severity, sources }: RuleInfo): Js
 
 function results(verdict: Verdict): JsonObject[] {
   const { file, fallbackPath } = verdict;
-  const uri = uriOf(file?.path || fallbackPath || DEFAULT_PATH);
+  const uri = uriOf(file?.path || fallbackPath || DEFAULT_CONFIG);
   const locate = locator(file?.text ?? '');
   const fingerprint = fingerprinter();
   return worstFirst(verdict)
