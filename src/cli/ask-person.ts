@@ -51,9 +51,10 @@ export async function askPerson(
   return outcome;
 }
 
-async function converse({ context, ask }: Person, method: string, params: JsonObject): Promise<Outcome> {
+async function converse(person: Person, method: string, params: JsonObject): Promise<Outcome> {
+  const { context, ask } = person;
   const { err } = context;
-  if (method === 'elicitation/create') return { result: await elicit({ context, ask }, params) };
+  if (method === 'elicitation/create') return { result: await elicit(person, params) };
   if (method === 'roots/list') {
     const folder = (await ask(msg`The server asks for your roots. A folder, or Enter for none:`))?.trim();
     return { result: roots(folder ? [rootUri(context, folder)] : []) };
@@ -70,7 +71,8 @@ async function converse({ context, ask }: Person, method: string, params: JsonOb
   return reply ? { result: sampled(reply) } : SAMPLING_REFUSED;
 }
 
-async function elicit({ context, ask }: Person, params: JsonObject): Promise<JsonObject> {
+async function elicit(person: Person, params: JsonObject): Promise<JsonObject> {
+  const { context, ask } = person;
   const { err } = context;
   const url = params.mode === 'url' ? asString(params.url) : undefined;
   const shown = [asString(params.message), url].flatMap((text) => (text ? escapeLines(text) : []));
@@ -87,7 +89,7 @@ async function elicit({ context, ask }: Person, params: JsonObject): Promise<Jso
   const required = stringsIn(at(params, 'requestedSchema', 'required'));
   const content: [string, Json][] = [];
   for (const [name, field] of members(at(params, 'requestedSchema', 'properties'))) {
-    const answer = await askField({ context, ask }, name, field, required.includes(name));
+    const answer = await askField(person, name, field, required.includes(name));
     if (!answer) return CANCELLED;
     if (answer.value !== undefined) content.push([name, answer.value]);
   }

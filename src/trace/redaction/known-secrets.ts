@@ -147,15 +147,17 @@ function filterBit(hash: number): number {
 
 /** A secret as it is, as its bytes read one by one, in a form, and as `unescaped` leaves it and its JSON. */
 function spellings(secret: string): string[] {
-  const bytes = Buffer.from(secret).toString('latin1');
-  const inJson = [secret, bytes].map((each) => unescaped(JSON.stringify(each).slice(1, -1)));
+  const utf8 = Buffer.from(secret);
+  const bytes = utf8.toString('latin1');
+  const inJson = JSON.stringify(secret).slice(1, -1);
   const all = new Set([
     secret,
     bytes,
     bytes.replaceAll(' ', '+'),
-    ...inJson,
-    JSON.stringify(secret).slice(1, -1),
-    encodeURIComponent(Buffer.from(secret).toString()),
+    unescaped(inJson),
+    unescaped(JSON.stringify(bytes).slice(1, -1)),
+    inJson,
+    encodeURIComponent(utf8.toString()),
   ]);
   return [...all].filter(({ length }) => length >= SHORTEST_KNOWN);
 }
