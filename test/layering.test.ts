@@ -7,7 +7,11 @@ import { fromRoot } from './support/cli.ts';
 const GROUPS = {
   core: ['base', 'protocol report locales', 'trace schema', 'redaction content', 'contract answer'],
   net: ['transport', 'client server proxy auth'],
-  features: ['mock check lint verify triage health export client-configs', 'preflight serve scenario'],
+  features: [
+    'mock check lint verify triage health export client-configs',
+    'preflight serve scenario stats bench session',
+    'fuzz viewer',
+  ],
   app: [''],
   ui: ['action demo', 'view', 'tui library', 'cli web'],
 };
