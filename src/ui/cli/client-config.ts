@@ -38,7 +38,7 @@ export function clientConfig(context: Context, server: Server | undefined): Json
       ...(takesValue(flag) ? [flag.spec.endsWith('<file>') ? resolve(host.cwd, text) : text] : []),
     ]);
   if (context.runtime.config) flags.push(nameOf(configFlag), resolve(context.runtime.config.path));
-  const [node, script] = host.self;
+  const [program, ...ownArgs] = host.self;
   const command = server?.kind === 'stdio' ? absoluteCommand(server.launch) : [];
   const [word = ''] = context.arguments.words;
   const target = word.startsWith('@')
@@ -47,7 +47,13 @@ export function clientConfig(context: Context, server: Server | undefined): Json
       ? ['--cwd', server.launch.cwd, '--', ...command]
       : [server?.url.href ?? ''];
   // Scripts such as npx look for their interpreter on the PATH.
-  const folders = [dirname(node), dirname(resolve(command[0] ?? node)), '/usr/local/bin', '/usr/bin', '/bin'];
+  const folders = [
+    dirname(program),
+    dirname(resolve(command[0] ?? program)),
+    '/usr/local/bin',
+    '/usr/bin',
+    '/bin',
+  ];
   const env = {
     PATH: host.platform === 'win32' ? undefined : [...new Set(folders)].join(delimiter),
     MCPTAP_HOME: host.env.MCPTAP_HOME ? context.runtime.state.path : undefined,
@@ -60,7 +66,7 @@ export function clientConfig(context: Context, server: Server | undefined): Json
   if (variable)
     context.note(msg`Add ${variable} to the entry's env: clients do not pass on your shell's variables.`);
   return {
-    mcpServers: { [name]: { command: node, args: [script, context.name, ...flags, ...target], env } },
+    mcpServers: { [name]: { command: program, args: [...ownArgs, context.name, ...flags, ...target], env } },
   };
 }
 

@@ -10,8 +10,8 @@ export interface Host extends AppHost {
   readonly stderr: Output;
   /** The language that people read, unless it is English. */
   readonly dictionary?: Dictionary | undefined;
-  /** The command that runs this mcptap, with absolute paths. */
-  readonly self: readonly [node: string, script: string];
+  /** The words that run this mcptap, with absolute paths: Node and the script, or the single executable alone. */
+  readonly self: readonly [program: string, ...args: string[]];
   /** Returns the function that stops listening. */
   onSignals(signals: readonly NodeJS.Signals[], handler: (signal: NodeJS.Signals) => void): () => void;
 }

@@ -64,8 +64,8 @@ export function runTour(context: Context, server: string): void {
 }
 
 function runStep({ host, out, interruption }: Context, step: TourStep, args: string[], folder: string): void {
-  const [node, script] = host.self;
-  const { status, stdout } = spawnSync(node, [script, ...args], {
+  const [program, ...ownArgs] = host.self;
+  const { status, stdout } = spawnSync(program, [...ownArgs, ...args], {
     cwd: folder,
     env: { ...host.env, MCPTAP_HOME: folder, COLUMNS: String(Math.min(out.columns, MAX_COLUMNS)) },
     stdio: ['ignore', step.showsLastLine ? 'pipe' : 'inherit', 'inherit'],

@@ -44,7 +44,7 @@ export const command: Command = {
     const words = context.takeTrailing();
     if (!words?.[0] || context.takeOptional() !== undefined)
       throw context.usageFailure(msg`The command to run goes after --.`);
-    const [node, script] = host.self;
+    const [node, script = ''] = host.self;
     const { exit, mocks } = await run(runtime, words, {
       mocks: readMocks(context),
       mode: context.get(recordFlag),
