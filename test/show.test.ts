@@ -69,6 +69,15 @@ test.each([
     ['--limit', '2'],
     ['open', 'request'],
   ],
+  [
+    ['--tail', '2'],
+    ['request', 'noise'],
+  ],
+  [
+    ['--tail', '9', '--tool', 'boom'],
+    ['request', 'response'],
+  ],
+  [['--tail', '0'], []],
 ])('%j picks steps', async (flags, kinds) => {
   const { json } = await sample().run(['show', 'r.jsonl', '--json', ...flags]);
   expect(json.steps.map(({ kind }) => kind)).toEqual(kinds);
@@ -91,6 +100,37 @@ test('--follow shows what is appended, once its line is whole', async () => {
   appendFileSync(box.path('r.jsonl'), '"text":"later"}\n');
   await until(() => running.stdout.includes('later'));
   expect(await running.stop()).toMatchObject({ code: 0, stderr: '' });
+});
+
+test('--tail shows the end of a long recording, and counts what came before', async () => {
+  const box = inProcessSandbox();
+  const calls = Array.from({ length: 3000 }, (_, index) => called(index + 1, 'add', {}, 'x'.repeat(200)));
+  writeRecording(box, 'r.jsonl', calls);
+  const all = (await box.run(['show', 'r.jsonl', '--json'])).json.steps;
+  for (const count of [3, 2500]) {
+    const { json } = await box.run(['show', 'r.jsonl', '--json', '--tail', `${count}`]);
+    expect([json.steps, json.omitted]).toEqual([all.slice(-count), all.length - count]);
+  }
+  expect((await box.run(['show', 'r.jsonl', '--tail', '1'])).stdout).toMatch(
+    /… 6000 earlier steps are left out\.\n.*← tools\/call add #3000 .*\n$/,
+  );
+  expect((await box.run(['show', 'r.jsonl', '--tail', '1', '--limit', '1'])).code).toBe(2);
+});
+
+test('--follow --tail starts with the last steps, and then leaves none out', async () => {
+  const box = sample();
+  const running = box.start(['show', 'r.jsonl', '--follow', '--tail', '1', '--json']);
+  await until(() => running.stdout.includes('oops'));
+  const logged = (text) => `{"t":500,"conn":"c0","kind":"stderr","text":"${text}"}\n`;
+  appendFileSync(box.path('r.jsonl'), logged('one') + logged('two'));
+  await until(() => running.stdout.includes('two'));
+  const { stdout } = await running.stop();
+  expect(
+    stdout
+      .trim()
+      .split('\n')
+      .map((line) => JSON.parse(line).text),
+  ).toEqual(['oops', 'one', 'two']);
 });
 
 describe('reading', () => {

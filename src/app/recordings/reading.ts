@@ -56,7 +56,9 @@ export function newestRecording({ state, note }: Runtime, { skipsFailedTests = f
   return newest.path;
 }
 
-export interface ReadingOptions extends Pick<ReadOptions, 'signal' | 'follow' | 'maxBytes'>, SourceOptions {
+export interface ReadingOptions
+  extends Pick<ReadOptions, 'signal' | 'follow' | 'maxBytes' | 'onCaughtUp'>,
+    SourceOptions {
   /** How often a file will be read. The progress counts them all as one. */
   readonly passes?: number;
   /** What is read is passed on meanwhile, as to standard output. */

@@ -12,6 +12,7 @@ import { type StepStyle, StepView } from '../view/step-view.ts';
 import { summaryLines } from '../view/summary-view.ts';
 import { askLine } from './ask-line.ts';
 import type { Context } from './context.ts';
+import { LastSteps } from './last-steps.ts';
 import { noRedactFlag } from './view-flags.ts';
 
 /** Steps are kept for printing after the summary up to this many characters. Beyond that the file is read twice. */
@@ -20,6 +21,8 @@ const MAX_KEPT = 8 * 2 ** 20;
 export interface PrintOptions {
   readonly style: StepStyle;
   readonly limit: number;
+  /** Only so many of the last steps. Of a followed file, these are the last that it holds at the start. */
+  readonly tail: number | undefined;
   readonly filter: StepFilter;
   readonly waitsForEnter: boolean;
 }
@@ -30,6 +33,9 @@ interface Pass {
   badLine?(bad: BadLine): void;
   pause?(): Promise<void>;
   readonly follow?: boolean;
+  /** Steps are printed while the file is read. */
+  readonly isStreamed?: boolean;
+  onCaughtUp?(): void;
 }
 
 /** Prints a recording: its summary, and then its steps. */
@@ -58,20 +64,33 @@ export class RecordingPrinter {
       this.#queue.push(Buffer.from(draw()).toString());
       room -= this.#queue.at(-1)?.length ?? 0;
     };
-    const { summary, wanted } = await this.#read({ step: keep, badLine: badLines.report });
-    const omitted = Math.max(0, wanted - this.#options.limit);
+    const { limit, tail } = this.#options;
+    const last = tail === undefined ? undefined : new LastSteps(tail);
+    const { summary, wanted } = await this.#read({
+      step: last ? (draw) => last.add(draw) : keep,
+      pause: async () => last?.trim(),
+      badLine: badLines.report,
+    });
+    if (last) this.#queue = last.take();
+    const omitted = Math.max(0, wanted - (tail ?? limit));
     if (wantsJson)
       out.stream.write(
         `${writeJson({ summary: summaryJson(summary), badLines: badLines.numbers, omitted }).slice(0, -1)},"steps":[`,
       );
     else out.printAll([...summaryLines(out, summary), '']);
+    if (last && omitted > 0 && !wantsJson) out.print(out.say(msg`… ${omitted} earlier steps are left out.`));
     if (room < 0) {
       this.#queue = [];
-      await this.#read({ step: (draw) => this.#queue.push(draw()), pause: () => this.#print(wantsJson) });
+      await this.#read({
+        isStreamed: true,
+        step: (draw) => this.#queue.push(draw()),
+        pause: () => this.#print(wantsJson),
+      });
     }
     await this.#print(wantsJson);
     if (wantsJson) out.print('\n]}');
-    else if (omitted > 0) out.print(out.say(msg`… and ${omitted} more steps. --limit 0 shows them all.`));
+    else if (omitted > 0 && !last)
+      out.print(out.say(msg`… and ${omitted} more steps. --limit 0 shows them all.`));
     else if (wanted === 0) out.print(out.say(msg`No step matches.`));
   }
 
@@ -80,11 +99,21 @@ export class RecordingPrinter {
     const { out, wantsJson, interruption } = this.#context;
     interruption.addEventListener('abort', () => this.#stop.abort());
     const { report } = new BadLines(this.#context.runtime, this.#path);
+    const { tail } = this.#options;
+    let last = tail === undefined ? undefined : new LastSteps(tail);
     const { summary } = await this.#read({
       follow: true,
+      isStreamed: true,
       badLine: report,
-      step: (draw) => this.#queue.push(draw()),
-      pause: () => this.#print(false),
+      step: (draw) => (last ? last.add(draw) : this.#queue.push(draw())),
+      pause: () => {
+        last?.trim();
+        return this.#print(false);
+      },
+      onCaughtUp: () => {
+        if (last) this.#queue = last.take();
+        last = undefined;
+      },
     });
     if (!wantsJson) out.printAll(['', ...summaryLines(out, summary)]);
   }
@@ -92,8 +121,7 @@ export class RecordingPrinter {
   async #read({
     step: take,
     badLine = () => {},
-    pause,
-    follow,
+    ...reading
   }: Pass): Promise<{ summary: Summary; wanted: number }> {
     const context = this.#context;
     const { style, limit, filter } = this.#options;
@@ -103,10 +131,8 @@ export class RecordingPrinter {
       ...filter,
       isRaw: context.get(noRedactFlag),
       signal: this.#stop.signal,
-      follow,
-      isStreamed: pause !== undefined,
+      ...reading,
       badLine,
-      pause,
       onStep(step, line, isSelected) {
         view.note(step);
         if (!isSelected || !(context.wantsJson || view.isWorthShowing(step)) || ++wanted > limit) return;

@@ -16,6 +16,11 @@ const limitFlag = optional(
   msg`show the first n steps; 0 is all (default: ${DEFAULT_LIMIT}, or all with --json, --step or --follow)`,
   wholeNumber(0),
 );
+const tailFlag = optional(
+  '--tail <n>',
+  msg`show the last n steps; with --follow, start with them`,
+  wholeNumber(0),
+);
 const followFlag = toggle('-f, --follow', msg`keep showing steps as they are recorded`);
 const methodFlag = repeatable('--method <name>', msg`only this method; repeatable`, anyText);
 const toolFlag = repeatable('--tool <name>', msg`only calls of this tool; repeatable`, anyText);
@@ -28,6 +33,7 @@ export const command: Command = {
     wireFlag,
     fullFlag,
     limitFlag,
+    tailFlag,
     followFlag,
     methodFlag,
     toolFlag,
@@ -42,8 +48,11 @@ export const command: Command = {
     const isStepped = context.get(stepFlag);
     const isWire = context.get(wireFlag);
     const isFollowed = context.get(followFlag);
-    const limit =
-      context.get(limitFlag) ?? (context.wantsJson || isStepped || isFollowed ? 0 : DEFAULT_LIMIT);
+    const tail = context.get(tailFlag);
+    if (tail !== undefined && context.has(limitFlag))
+      throw context.usageFailure(msg`Choose --limit for the first steps or --tail for the last, not both.`);
+    const readsAll = context.wantsJson || isStepped || isFollowed || tail !== undefined;
+    const limit = context.get(limitFlag) ?? (readsAll ? 0 : DEFAULT_LIMIT);
     const printer = new RecordingPrinter(context, path, {
       style: {
         detail: isWire ? 'frame' : isStepped ? 'expanded' : 'contents',
@@ -51,6 +60,7 @@ export const command: Command = {
         showsHttp: isWire,
       },
       limit: limit || Number.POSITIVE_INFINITY,
+      tail,
       filter: {
         methods: context.get(methodFlag),
         tools: context.get(toolFlag),
