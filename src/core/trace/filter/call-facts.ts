@@ -1,0 +1,38 @@
+import { asString } from '../../base/json.ts';
+import { errorCodeOf, targetOf } from '../../protocol/message.ts';
+import { type Call, failedExchange, isError, isUnanswered, type RequestHead } from '../call.ts';
+import type { CallFacts, Status } from './filter.ts';
+
+/**
+ * What a filter asks about one request and its answer. The call must hold its whole request, and one that is left
+ * open where a recording ends needs `endCall` first. `server` is the name under which its recording is listed.
+ */
+export function factsOf(call: Call, server?: string): CallFacts {
+  const { request, response } = call;
+  const serverInfoName = asString(call.connection.server?.name);
+  return {
+    tool: request.method === 'tools/call' ? targetOf(request) : undefined,
+    method: request.method,
+    server: server ?? serverInfoName,
+    serverInfoName,
+    status: statusOf(call),
+    isError: isError(call),
+    httpStatus: (call.from === 'client' && call.exchange?.status) || undefined,
+    errorCode: response && errorCodeOf(response),
+    durationMs: durationOf(call),
+    size: Buffer.byteLength(request.source) + Buffer.byteLength(response?.source ?? ''),
+    texts: () => (response ? [request.source, response.source] : [request.source]),
+  };
+}
+
+export function statusOf(call: Call<RequestHead>): Status {
+  if (call.outcome === 'result') return 'ok';
+  return call.outcome === 'unanswered' && !isUnanswered(call) ? 'open' : call.outcome;
+}
+
+/** Until the answer, or else until the call was cancelled or refused. */
+export function durationOf(call: Call<RequestHead>): number | undefined {
+  if (call.cancelledAt === undefined && call.latencyMs !== undefined) return call.latencyMs;
+  const end = call.cancelledAt ?? failedExchange(call)?.statusAt;
+  return end === undefined ? undefined : Math.max(0, Math.round((end - call.sentAt) * 1000) / 1000);
+}
