@@ -6,7 +6,7 @@ import { fromRoot } from './support/cli.ts';
 /** The five groups, each with its folders in rows. A folder imports only from rows above its own. */
 const GROUPS = {
   core: ['base', 'protocol report locales', 'trace schema', 'redaction content', 'contract answer'],
-  net: ['transport', 'client server proxy auth'],
+  net: ['transport', 'client server proxy auth api'],
   features: [
     'mock check lint verify triage health export client-configs',
     'preflight serve scenario stats bench session',

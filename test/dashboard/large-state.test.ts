@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { MAX_BUFFERED_BYTES } from '../../src/features/serve/api/event-stream.ts';
+import { MAX_BUFFERED_BYTES } from '../../src/net/api/event-stream.ts';
 import { sandbox } from '../support/cli.ts';
 import { bareClient } from './support.ts';
 

@@ -1,8 +1,8 @@
 import { english, joinText, msg, type Text } from '../../core/base/text.ts';
-import { type Route, withBody } from '../../features/serve/api/route.ts';
-import { serveApi } from '../../features/serve/api/serve-api.ts';
 import { preset, type ToolPreset } from '../../features/serve/bodies/response.ts';
 import { withPreset } from '../../features/serve/presets.ts';
+import type { App } from '../../net/api/app.ts';
+import { type Route, withBody } from '../../net/api/route.ts';
 import type { RequestHandler } from '../../net/transport/listener/listener.ts';
 import { CallJournal } from './journal.ts';
 
@@ -46,7 +46,7 @@ const ROUTES: readonly Route<MockControl>[] = [
       summary: msg`Answer a tool's calls with this`,
       body: preset,
     },
-    ({ control, values: [tool = ''] }, response) => {
+    ({ control, params: { tool = '' } }, response) => {
       control.overrides = withPreset(control.overrides, { ...response, tool });
       return {};
     },
@@ -71,13 +71,14 @@ function noRoute(path: string): Text {
 
 /** Serves the API beside the MCP endpoint, and so behind the same checks of Host and Origin. */
 export function withControlApi(control: MockControl, endpoint: RequestHandler): RequestHandler {
+  let app: App | undefined;
   return {
-    handle(incoming) {
-      const url = new URL(`http://host${incoming.request.url}`);
-      const isApi = `${url.pathname}/`.startsWith(`${API_PATH}/`);
-      return isApi
-        ? serveApi({ control, routes: ROUTES, noRoute }, incoming, url)
-        : endpoint.handle(incoming);
+    async handle(incoming) {
+      const { pathname } = new URL(`http://host${incoming.request.url}`);
+      if (!`${pathname}/`.startsWith(`${API_PATH}/`)) return endpoint.handle(incoming);
+      const { createApp, serveApp } = await import('../../net/api/app.ts');
+      app ??= createApp({ control, routes: ROUTES, noRoute });
+      return serveApp(app, incoming);
     },
     close: () => endpoint.close(),
   };

@@ -1,5 +1,5 @@
 import { Failure } from '../../core/base/failure.ts';
-import { msg, type Text } from '../../core/base/text.ts';
+import { msg } from '../../core/base/text.ts';
 import { allOf, type Sink } from '../../core/trace/sink.ts';
 import { Tap } from '../../core/trace/tap.ts';
 import type { Dial } from '../../net/transport/link.ts';
@@ -8,6 +8,7 @@ import {
   type Listening,
   type ListenOptions,
   listen,
+  type RequestHandler,
 } from '../../net/transport/listener/listener.ts';
 import {
   type ClientAddress,
@@ -17,8 +18,6 @@ import {
 } from '../../net/transport/listener/mcp-endpoint.ts';
 import { isLoopbackHost } from '../../net/transport/network/addresses.ts';
 import { tappedDial } from '../../net/transport/tapped-dial.ts';
-import { ROUTES } from './api/routes.ts';
-import { serveApi } from './api/serve-api.ts';
 import { Control, type ControlOptions } from './control.ts';
 import type { SessionAddress } from './control-session.ts';
 import { frameFeed } from './frame-feed.ts';
@@ -59,15 +58,14 @@ export async function startControl(options: StartOptions): Promise<RunningServer
     // Only the API ends a session from our side.
     onLost: () => {},
   });
-  const noRoute = (path: string): Text => msg`There is no route ${path}. /docs lists them.`;
-  const api = { control, token, routes: ROUTES, noRoute };
+  let app: Promise<RequestHandler['handle']> | undefined;
   const handle = async (incoming: IncomingRequest): Promise<void> => {
-    const url = new URL(`http://host${incoming.request.url}`);
-    const path = url.pathname.replace(/\/$/, '');
-    if (/^\/api(?:\/|$)/.test(path)) await serveApi(api, incoming, url);
-    else if (path.startsWith(ENDPOINT_PATH) || incoming.request.method !== 'GET')
-      await endpoint.handle(incoming);
-    else (await import('./pages.ts')).servePage(path, incoming.response);
+    const { pathname } = new URL(`http://host${incoming.request.url}`);
+    const isApi = /^\/api(?:\/|$)/.test(pathname);
+    if (!isApi && (pathname.startsWith(ENDPOINT_PATH) || incoming.request.method !== 'GET'))
+      return endpoint.handle(incoming);
+    app ??= import('./api/app.ts').then(({ controlApp }) => controlApp(control, token));
+    return (await app)(incoming);
   };
   const close = async (): Promise<void> => {
     control.abandonCalls();

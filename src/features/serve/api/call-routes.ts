@@ -3,11 +3,12 @@ import { z } from 'zod';
 import type { Json, JsonObject } from '../../../core/base/json.ts';
 import { msg } from '../../../core/base/text.ts';
 import { fields, jsonObject } from '../../../core/base/zod-fields.ts';
+import { ApiError, type ApiRequest, type Route, withBody } from '../../../net/api/route.ts';
 import { missingCapabilities } from '../../../net/server/input-request.ts';
 import { response } from '../bodies/response.ts';
+import type { Control } from '../control.ts';
 import { CALL_STATUSES, type Decision, type ToolCall } from '../tool-call.ts';
 import * as answers from './answers.ts';
-import { ApiError, type ApiRequest, type Route, withBody } from './route.ts';
 
 const path = '/api/calls/{call_id}';
 const returns = answers.call;
@@ -18,7 +19,7 @@ const FILTERS = {
   status: msg`only with this status`,
 };
 
-export const CALL_ROUTES: readonly Route[] = [
+export const CALL_ROUTES: readonly Route<Control>[] = [
   {
     method: 'GET',
     path: '/api/pending',
@@ -107,15 +108,15 @@ export const CALL_ROUTES: readonly Route[] = [
   },
 ];
 
-function entryOf({ control, values: [id = ''] }: ApiRequest): JsonObject {
+function entryOf({ control, params: { call_id: id = '' } }: ApiRequest<Control>): JsonObject {
   const entry = control.journal.entry(id);
   if (!entry)
     throw new ApiError(404, msg`There is no call ${id}. GET /api/pending lists those that are held.`);
   return entry;
 }
 
-async function decide(apiRequest: ApiRequest, choose: (call: ToolCall) => Decision): Promise<Json> {
-  const call = apiRequest.control.journal.openCall(apiRequest.values[0] ?? '');
+async function decide(apiRequest: ApiRequest<Control>, choose: (call: ToolCall) => Decision): Promise<Json> {
+  const call = apiRequest.control.journal.openCall(apiRequest.params.call_id ?? '');
   if (!call?.decide) {
     const status = String(entryOf(apiRequest).status);
     throw new ApiError(409, msg`The call is not waiting for an answer: its status is ${status}.`);

@@ -1,18 +1,19 @@
 import { z } from 'zod';
 import { msg, type Text } from '../../../core/base/text.ts';
 import { fields, name } from '../../../core/base/zod-fields.ts';
+import { type Route, withBody } from '../../../net/api/route.ts';
 import { prompts } from '../bodies/prompt.ts';
 import { resources } from '../bodies/resource.ts';
 import { preset, toolPreset } from '../bodies/response.ts';
 import { tools } from '../bodies/tool.ts';
+import type { Control } from '../control.ts';
 import { type Defaults, mode } from '../defaults.ts';
 import { withPreset } from '../presets.ts';
-import { type Route, withBody } from './route.ts';
 
 const presets = z.array(toolPreset);
 const modeBody = fields({ mode });
 
-export const DEFAULT_ROUTES: readonly Route[] = [
+export const DEFAULT_ROUTES: readonly Route<Control>[] = [
   ...listRoutes('tools', tools, msg`List the default tools`, msg`Replace the default tools`),
   ...listRoutes('presets', presets, msg`List the default presets`, msg`Replace all default presets`),
   withBody(
@@ -23,7 +24,7 @@ export const DEFAULT_ROUTES: readonly Route[] = [
       body: preset,
       returns: presets,
     },
-    async ({ control, values: [tool = ''] }, body) =>
+    async ({ control, params: { name: tool = '' } }, body) =>
       (await control.changeDefaults((now) => ({ presets: withPreset(now.presets, { tool, ...body }) })))
         .presets,
   ),
@@ -32,7 +33,7 @@ export const DEFAULT_ROUTES: readonly Route[] = [
     path: '/api/tools/{name}/preset',
     summary: msg`Remove the default presets for a tool`,
     returns: presets,
-    run: async ({ control, values: [tool] }) =>
+    run: async ({ control, params: { name: tool } }) =>
       (await control.changeDefaults((now) => ({ presets: now.presets.filter((each) => each.tool !== tool) })))
         .presets,
   },
@@ -73,7 +74,7 @@ function listRoutes<Key extends Exclude<keyof Defaults, 'mode'>>(
   returns: z.ZodType<Defaults[Key]>,
   listing: Text,
   replacing: Text,
-): Route[] {
+): Route<Control>[] {
   const path = `/api/${key}`;
   return [
     { method: 'GET', path, summary: listing, returns, run: ({ control }) => control.defaults[key] },

@@ -3,11 +3,15 @@ import { asObject, at, type Json, type JsonObject, members, without } from '../.
 import { parseJson } from '../../../core/base/json-parse.ts';
 import { english, msg } from '../../../core/base/text.ts';
 import { VERSION } from '../../../core/base/version.ts';
+import type { Route } from '../../../net/api/route.ts';
+import type { Control } from '../control.ts';
 import * as answers from './answers.ts';
-import type { Route } from './route.ts';
 import { ROUTES } from './routes.ts';
 
-/** The route table as an OpenAPI 3.1 document. */
+/**
+ * The route table as an OpenAPI 3.1 document. The schemas are zod's own: hono's adapter cannot describe a field of
+ * exact JSON, and leaves the null out of one that may be null.
+ */
 export function openApi(): JsonObject {
   const components: Record<string, Json> = {};
   const describe = (schema: z.ZodType): JsonObject => {
@@ -30,7 +34,7 @@ export function openApi(): JsonObject {
   };
 }
 
-function operation(route: Route, describe: (schema: z.ZodType) => JsonObject): JsonObject {
+function operation(route: Route<Control>, describe: (schema: z.ZodType) => JsonObject): JsonObject {
   const { method, path, summary, query = {}, body, bareList, returns } = route;
   const json = (schema: Json): Json => ({ 'application/json': { schema } });
   const schema = { type: 'string' };

@@ -1,13 +1,14 @@
 import { z } from 'zod';
 import { msg } from '../../../core/base/text.ts';
 import { VERSION } from '../../../core/base/version.ts';
+import type { Route } from '../../../net/api/route.ts';
+import type { Control } from '../control.ts';
 import { CALL_ROUTES } from './call-routes.ts';
 import { DEFAULT_ROUTES } from './default-routes.ts';
 import { streamEvents } from './event-stream.ts';
-import type { Route } from './route.ts';
 import { SESSION_ROUTES } from './session-routes.ts';
 
-export const ROUTES: readonly Route[] = [
+export const ROUTES: readonly Route<Control>[] = [
   {
     method: 'GET',
     path: '/api/healthz',

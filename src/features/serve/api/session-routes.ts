@@ -3,18 +3,19 @@ import { didYouMean } from '../../../core/base/did-you-mean.ts';
 import type { Json } from '../../../core/base/json.ts';
 import { msg } from '../../../core/base/text.ts';
 import { fields } from '../../../core/base/zod-fields.ts';
+import { ApiError, type ApiRequest, type Route, withBody } from '../../../net/api/route.ts';
 import { preset, toolPreset } from '../bodies/response.ts';
 import { tools } from '../bodies/tool.ts';
+import type { Control } from '../control.ts';
 import type { ControlSession } from '../control-session.ts';
 import { mode } from '../defaults.ts';
 import { withPreset } from '../presets.ts';
 import * as answers from './answers.ts';
-import { ApiError, type ApiRequest, type Route, withBody } from './route.ts';
 
 const path = '/api/sessions/{sid}';
 const returns = answers.session;
 
-export const SESSION_ROUTES: readonly Route[] = [
+export const SESSION_ROUTES: readonly Route<Control>[] = [
   {
     method: 'GET',
     path: '/api/sessions',
@@ -105,7 +106,7 @@ export const SESSION_ROUTES: readonly Route[] = [
     returns,
     run: (apiRequest) =>
       update(apiRequest, ({ presets }) => ({
-        presets: presets.filter(({ tool }) => tool !== apiRequest.values[1]),
+        presets: presets.filter(({ tool }) => tool !== apiRequest.params.name),
       })),
   },
   withBody(
@@ -128,7 +129,7 @@ export const SESSION_ROUTES: readonly Route[] = [
   },
 ];
 
-function sessionOf({ control, values: [id = ''] }: ApiRequest): ControlSession {
+function sessionOf({ control, params: { sid: id = '' } }: ApiRequest<Control>): ControlSession {
   const session = control.sessions.get(id);
   if (session) return session;
   throw new ApiError(404, msg`There is no session ${id}. GET /api/sessions lists those that are open.`);
@@ -138,15 +139,15 @@ function sessionOf({ control, values: [id = ''] }: ApiRequest): ControlSession {
  * Checks the tool's name, because a preset for a mistyped one would silently do nothing. With a real server any
  * name is accepted, since only that server knows its tools.
  */
-function toolOf(apiRequest: ApiRequest): string {
-  const [, wanted = ''] = apiRequest.values;
+function toolOf(apiRequest: ApiRequest<Control>): string {
+  const { name: wanted = '' } = apiRequest.params;
   const names = sessionOf(apiRequest).tools.map(({ name }) => name);
   if (apiRequest.control.real || names.includes(wanted)) return wanted;
   const advice = didYouMean(wanted, names) ?? msg`Set its tools first.`;
   throw new ApiError(404, msg`The session has no tool named ${wanted}. ${advice}`);
 }
 
-function detail(apiRequest: ApiRequest): Json {
+function detail(apiRequest: ApiRequest<Control>): Json {
   const session = sessionOf(apiRequest);
   return {
     ...session.toJson(),
@@ -156,7 +157,7 @@ function detail(apiRequest: ApiRequest): Json {
 }
 
 function update(
-  apiRequest: ApiRequest,
+  apiRequest: ApiRequest<Control>,
   change: (session: ControlSession) => Partial<Pick<ControlSession, 'name' | 'ownMode' | 'presets'>>,
 ): Json {
   const session = sessionOf(apiRequest);

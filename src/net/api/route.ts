@@ -1,20 +1,19 @@
 import type { ServerResponse } from 'node:http';
 import type { z } from 'zod';
-import { isArray, type Json } from '../../../core/base/json.ts';
-import { fieldName, schemaIssueOf } from '../../../core/base/schema-issue.ts';
-import { english, msg, type Text } from '../../../core/base/text.ts';
-import type { Control } from '../control.ts';
+import { isArray, type Json } from '../../core/base/json.ts';
+import { fieldName, schemaIssueOf } from '../../core/base/schema-issue.ts';
+import { english, msg, type Text } from '../../core/base/text.ts';
 
-export interface ApiRequest<Controlled = Control> {
+export interface ApiRequest<Controlled> {
   readonly control: Controlled;
-  /** The values of the path's `{names}`, in order. */
-  readonly values: readonly string[];
+  /** The values of the path's `{names}`. */
+  readonly params: Readonly<Record<string, string>>;
   readonly query: URLSearchParams;
   readonly response: ServerResponse;
 }
 
-/** One route of the API. The same table serves requests and describes them. */
-export interface Route<Controlled = Control> {
+/** One route of an API. The same table serves requests and describes them. */
+export interface Route<Controlled> {
   readonly method: 'GET' | 'PUT' | 'POST' | 'DELETE';
   readonly path: string;
   readonly summary: Text;
@@ -22,7 +21,7 @@ export interface Route<Controlled = Control> {
   readonly body?: z.ZodType;
   /** A field that holds a list. The list may also be sent alone, as the whole body. */
   readonly bareList?: string;
-  /** The schema of the response. The event stream has none. */
+  /** The schema of the response. An event stream has none. */
   readonly returns?: z.ZodType;
   /** Returns `undefined` if it writes the response itself. */
   run(
@@ -44,8 +43,8 @@ export class ApiError extends Error {
 }
 
 /** A route that runs only on a body that fits its schema. */
-export function withBody<Schema extends z.ZodType, Controlled = Control>(
-  route: Omit<Route, 'run' | 'body'> & { readonly body: Schema },
+export function withBody<Schema extends z.ZodType, Controlled>(
+  route: Omit<Route<Controlled>, 'run' | 'body'> & { readonly body: Schema },
   run: (apiRequest: ApiRequest<Controlled>, body: z.infer<Schema>) => Promise<Json> | Json,
 ): Route<Controlled> {
   return {

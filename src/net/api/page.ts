@@ -1,0 +1,22 @@
+import { readFileSync } from 'node:fs';
+import { bodyResponse } from './responses.ts';
+
+const TYPES = { html: 'text/html', js: 'text/javascript', css: 'text/css' };
+const POLICY = {
+  'content-security-policy':
+    "default-src 'none'; script-src 'self'; style-src 'self' 'unsafe-inline'; connect-src 'self'; img-src data:; base-uri 'none'; form-action 'none'; frame-ancestors 'none'",
+  'referrer-policy': 'no-referrer',
+};
+
+/**
+ * One of the files that the build makes of `ui/web`. This module is loaded lazily, so the build puts it in a folder
+ * beside theirs.
+ */
+export function readPageFile(name: string): Buffer {
+  return readFileSync(new URL(`../dashboard/${name}`, import.meta.url));
+}
+
+/** A page or a part of one, which may load nothing from elsewhere. Pages hold no data, so they need no token. */
+export function pageResponse(kind: keyof typeof TYPES, body: Buffer | string): Response {
+  return bodyResponse(`${TYPES[kind]}; charset=utf-8`, body, POLICY);
+}
