@@ -1,5 +1,6 @@
+import { Failure } from '../../core/base/failure.ts';
 import type { JsonObject } from '../../core/base/json.ts';
-import type { Text } from '../../core/base/text.ts';
+import { msg, type Text } from '../../core/base/text.ts';
 import { LISTING_EXTENSIONS, withExtensions } from '../../core/protocol/extensions.ts';
 import type { List } from '../../core/protocol/methods.ts';
 import type { Client } from '../../net/client/client.ts';
@@ -7,6 +8,7 @@ import { listSkills, readApps } from '../../net/client/extension-listing.ts';
 import { listEverything } from '../../net/client/listing.ts';
 import type { Server } from '../../net/transport/server-address.ts';
 import type { Runtime } from '../runtime.ts';
+import { findListed } from '../servers/find-listed.ts';
 import type { ConnectOptions } from '../servers/open-server.ts';
 import { withClient } from '../servers/open-server.ts';
 import type { ServerSpec } from '../servers/server-settings.ts';
@@ -34,6 +36,25 @@ export function ls(
     const apps = await readApps(client, catalog.listings.tools, catalog.listings.resources);
     const skills = await listSkills(client);
     return { ...catalog, apps: apps.items, skills: skills.items };
+  });
+}
+
+/** One tool as the server lists it, to the same kind of client. */
+export async function lsTool(
+  runtime: Runtime,
+  server: ServerSpec | Server,
+  name: string,
+  options: ConnectOptions,
+): Promise<JsonObject> {
+  const capabilities = withExtensions(options.capabilities, LISTING_EXTENSIONS);
+  return withClient(runtime, server, { ...options, capabilities }, async (client) => {
+    const tool = await findListed(client, 'tools', name);
+    if (tool) return tool;
+    if (client.declares('tools'))
+      throw new Failure('protocol', msg`The tool ${name} is not in the part of the list that could be read.`);
+    throw new Failure('usage', msg`The server has no tool named ${name}.`, {
+      hint: msg`It declares no tools. Leave the name out to see what it has.`,
+    });
   });
 }
 

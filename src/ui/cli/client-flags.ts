@@ -9,6 +9,7 @@ import { serverSettings } from './operands.ts';
 import { personAtTerminal } from './person.ts';
 import { quietServerFlag, SERVER_FLAGS } from './server-flags.ts';
 import { ServerLog } from './server-log.ts';
+import { quietFlag } from './view-flags.ts';
 
 export const timeoutFlag = withDefault(
   '--timeout <seconds>',
@@ -34,7 +35,8 @@ export function connectOptions(context: Context, asksPerson = false): ConnectOpt
     timeoutMs: context.get(timeoutFlag) * 1000,
     protocolVersion: context.get(versionFlag),
     person: context.isInteractive ? personAtTerminal(context) : undefined,
-    observe: (isQuiet) => observerFor(context, isQuiet || context.get(quietServerFlag)),
+    observe: (isQuiet) =>
+      observerFor(context, isQuiet || context.get(quietServerFlag) || context.get(quietFlag)),
   };
 }
 

@@ -1,4 +1,5 @@
 import type { TimedAnswer } from '../../app/operations/request.ts';
+import { SavedContent } from '../../app/saved-content.ts';
 import type { ConnectOptions } from '../../app/servers/open-server.ts';
 import {
   asNumber,
@@ -18,20 +19,37 @@ import type { Notification, ResultOrError } from '../../core/protocol/message.ts
 import type { Sink } from '../../core/trace/sink.ts';
 import { Steps } from '../../core/trace/steps.ts';
 import { LiveView } from '../view/live-view.ts';
-import { errorLines, resultLines } from '../view/result-view.ts';
+import { bareResultLines, errorLines, resultLines } from '../view/result-view.ts';
 import { stepJson } from '../view/step-json.ts';
 import { countsText } from '../view/summary-view.ts';
 import { ANSWER_FLAGS } from './answer-flags.ts';
 import { CLIENT_FLAGS, connectOptions } from './client-flags.ts';
 import { type Context, jsonFlag } from './context.ts';
 import { NEGATIVE, SUCCESS } from './exit-codes.ts';
-import { toggle } from './flag.ts';
+import { anyText, optional, toggle } from './flag.ts';
 import { fullFlag } from './view-flags.ts';
 
 const noWireFlag = toggle('--no-wire', msg`print only the result, without the frames`);
+const resultFlag = toggle(
+  '--result',
+  msg`print the bare content; with --json, the result on one line, without the frames`,
+);
+const saveFlag = optional(
+  '--save <folder>',
+  msg`write images, audio and blobs to new files in this folder, and print their names`,
+  anyText,
+);
 
 /** What `call`, `read`, `prompt` and `request` share. */
-export const VERB_FLAGS = [noWireFlag, fullFlag, jsonFlag, ...ANSWER_FLAGS, ...CLIENT_FLAGS];
+export const VERB_FLAGS = [
+  resultFlag,
+  saveFlag,
+  noWireFlag,
+  fullFlag,
+  jsonFlag,
+  ...ANSWER_FLAGS,
+  ...CLIENT_FLAGS,
+];
 
 /** Runs an operation that makes one request, and prints its frames and its answer. */
 export async function runVerb(
@@ -41,7 +59,12 @@ export async function runVerb(
 ): Promise<number> {
   const { out, wantsJson } = context;
   const frames: JsonObject[] = [];
-  const showsWire = !wantsJson && !context.get(noWireFlag);
+  const isBare = context.get(resultFlag);
+  const folder = context.get(saveFlag);
+  if (folder === '') throw context.usageFailure(msg`--save needs a folder.`);
+  const saved = folder === undefined ? undefined : new SavedContent(folder, context.note);
+  // Frames are drawn as they come, and would show the Base64 that is to be saved.
+  const showsWire = !wantsJson && !isBare && !saved && !context.get(noWireFlag);
   const view = showsWire
     ? new LiveView(out, {
         detail: 'frame',
@@ -53,18 +76,25 @@ export async function runVerb(
     : undefined;
   const { answer, ms } = await operation({
     ...connectOptions(context, true),
-    rawSink: wantsJson ? collectFrames(frames) : view,
-    onNotification: (notification) => showsWire || showProgress(context, notification),
+    rawSink: wantsJson && !isBare ? collectFrames(frames) : view,
+    onNotification: (notification) => showsWire || isBare || showProgress(context, notification),
   });
   const { result, error } = answer;
   for (const advice of adviceOn(answer)) context.note(advice);
-  if (wantsJson) context.printJson(error === undefined ? { result, frames } : { error, frames });
+  if (error === undefined) saved?.save(result);
+  const named = (value: Json): Json => saved?.named(value) ?? value;
+  const outcome = error === undefined ? { result } : { error };
+  const isToolError = at(result, 'isError') === true;
+  if (view)
+    out.print(out.paint.dim(out.say(msg`${countsText(view.finish())}, ${formatDuration(ms)} in all`)), '');
+  if (wantsJson && isBare) out.print(writeJson(named(outcome)));
+  else if (wantsJson) context.printJson(named({ ...outcome, frames }));
+  else if (error !== undefined) out.printAll(errorLines(out, error));
   else {
-    if (view)
-      out.print(out.paint.dim(out.say(msg`${countsText(view.finish())}, ${formatDuration(ms)} in all`)), '');
-    out.printAll(error === undefined ? resultLines(out, method, result ?? null) : errorLines(out, error));
+    if (isBare && isToolError) context.note(msg`The tool reported an error:`);
+    out.printAll((isBare ? bareResultLines : resultLines)(out, method, named(result ?? null)));
   }
-  return error !== undefined || at(result, 'isError') === true ? NEGATIVE : SUCCESS;
+  return error !== undefined || isToolError ? NEGATIVE : SUCCESS;
 }
 
 function collectFrames(frames: JsonObject[]): Sink {

@@ -7,10 +7,12 @@ import { msg } from '../../core/base/text.ts';
 import { kindOfFile } from '../../core/base/wrong-file.ts';
 import { SEVERITIES } from '../../core/report/rule.ts';
 import { FORMATS } from '../view/formats/formats.ts';
-import { verdictLines } from '../view/verdict-view.ts';
+import { formatQuietJson } from '../view/formats/json.ts';
+import { quietVerdictLines, verdictLines } from '../view/verdict-view.ts';
 import { type Context, jsonFlag } from './context.ts';
 import { NEGATIVE, SUCCESS } from './exit-codes.ts';
 import { anyText, oneOf, optional, type Parser, pair, repeatable, toggle, withDefault } from './flag.ts';
+import { quietFlag } from './view-flags.ts';
 
 const MACHINE_FORMATS = ['json', 'markdown', 'sarif', 'junit', 'github'] as const;
 
@@ -62,6 +64,7 @@ export const VERDICT_FLAGS = [
   reportFlag,
   categoryFlag,
   listRulesFlag,
+  quietFlag,
 ];
 
 /** Runs an operation under the policy of the flags, prints its verdict and gives the exit code. */
@@ -81,8 +84,11 @@ export function formatOf(context: Context): 'text' | keyof typeof FORMATS {
 export function printVerdict(context: Context, verdict: Verdict): number {
   const listsRules = context.get(listRulesFlag);
   const format = formatOf(context);
-  if (format === 'text') context.out.printAll(verdictLines(context.out, verdict, { listsRules }));
-  else context.out.stream.write(FORMATS[format](verdict));
+  const isQuiet = context.get(quietFlag);
+  const { out } = context;
+  if (format === 'text')
+    out.printAll(isQuiet ? quietVerdictLines(out, verdict) : verdictLines(out, verdict, { listsRules }));
+  else out.stream.write(isQuiet && format === 'json' ? formatQuietJson(verdict) : FORMATS[format](verdict));
   return verdict.ok ? SUCCESS : NEGATIVE;
 }
 
@@ -98,6 +104,8 @@ export async function reachVerdict<V extends Verdict>(
   ];
   if (new Set(asked.filter(Boolean)).size > 1)
     throw context.usageFailure(msg`Choose one format. --report writes further ones to files.`);
+  if (context.get(quietFlag) && context.get(listRulesFlag))
+    throw context.usageFailure(msg`Give either --quiet or --list-rules.`);
   for (const [, path] of context.get(reportFlag)) expectNoSource(path);
   const ignoredRules = context.get(ignoreRuleFlag).flatMap((names) => names.split(','));
   const judged = await operation({ failOn: context.get(failOnFlag), ignoredRules });

@@ -40,14 +40,7 @@ export function catalogLines(
 ): string[] {
   const { paint } = screen;
   const { tools, resources, resourceTemplates, prompts, apps, skills } = listings;
-  const field = (item: JsonObject, key: string): string => escapeLine(asString(item[key]) ?? '');
-  const description = ({ description: text }: JsonObject): string[] => {
-    const prose = asString(text)?.trim();
-    if (!prose) return [];
-    return (isVerbose ? escapeLines(prose) : [screen.fit('    ', prose.replace(/\s+/g, ' '))]).map(paint.dim);
-  };
-  const schema = (title: Text, value: Json | undefined): string[] =>
-    isVerbose && value !== undefined ? escapeLines(screen.lead(title) + writeJson(value, { indent: 2 })) : [];
+  const description = (item: JsonObject): string[] => descriptionLines(screen, item, isVerbose);
   const section = (
     title: Text,
     items: readonly JsonObject[],
@@ -62,10 +55,6 @@ export function catalogLines(
   };
   const located = (key: string) => (item: JsonObject) =>
     `${paint.cyan(field(item, key))}  ${field(item, 'name')}  ${field(item, 'mimeType')}`;
-  const appOf = (tool: JsonObject): string[] => {
-    const uri = appUriOf(tool);
-    return uri === undefined ? [] : [screen.say(msg`app: ${uri}`)];
-  };
   const title = asString(server.info.title);
   const capabilities = members(server.capabilities).flatMap(([name, value]) =>
     name === 'extensions' ? members(value).map(([id]) => id) : [name],
@@ -83,13 +72,8 @@ export function catalogLines(
     ...section(
       msg`Tools (${tools.length}), about ${estimateTokens(tools)} tokens`,
       tools,
-      (tool) =>
-        `${paint.cyan(field(tool, 'name'))}${escapeLine(toolSignature(tool))}  ${paint.yellow(screen.say(annotationsOf(tool)))}`,
-      (tool) => [
-        ...appOf(tool),
-        ...schema(msg`input:`, tool.inputSchema),
-        ...schema(msg`output:`, tool.outputSchema),
-      ],
+      (tool) => toolHead(screen, tool),
+      (tool) => toolDetails(screen, tool, isVerbose),
     ),
     ...section(msg`Resources (${resources.length})`, resources, located('uri')),
     ...section(
@@ -101,7 +85,7 @@ export function catalogLines(
       msg`Prompts (${prompts.length})`,
       prompts,
       (prompt) => paint.cyan(field(prompt, 'name')) + escapeLine(promptSignature(prompt)),
-      (prompt) => schema(msg`arguments:`, prompt.arguments),
+      (prompt) => (isVerbose ? schemaLines(screen, msg`arguments:`, prompt.arguments) : []),
     ),
     ...section(
       msg`Apps (${apps.length})`,
@@ -119,6 +103,49 @@ export function catalogLines(
       ],
     ),
   ];
+}
+
+/** One tool in full. */
+export function toolLines(screen: Screen, tool: JsonObject): string[] {
+  const title = asString(tool.title ?? at(tool, 'annotations', 'title'));
+  return [
+    toolHead(screen, tool).trimEnd(),
+    ...indent([
+      ...(title ? [screen.paint.bold(escapeLine(title))] : []),
+      ...descriptionLines(screen, tool, true),
+      ...toolDetails(screen, tool, true),
+    ]),
+  ];
+}
+
+function toolHead(screen: Screen, tool: JsonObject): string {
+  const { paint } = screen;
+  return `${paint.cyan(field(tool, 'name'))}${escapeLine(toolSignature(tool))}  ${paint.yellow(screen.say(annotationsOf(tool)))}`;
+}
+
+function toolDetails(screen: Screen, tool: JsonObject, showsSchemas: boolean): string[] {
+  const uri = appUriOf(tool);
+  return [
+    ...(uri === undefined ? [] : [screen.say(msg`app: ${uri}`)]),
+    ...(showsSchemas ? schemaLines(screen, msg`input:`, tool.inputSchema) : []),
+    ...(showsSchemas ? schemaLines(screen, msg`output:`, tool.outputSchema) : []),
+  ];
+}
+
+function field(item: JsonObject, key: string): string {
+  return escapeLine(asString(item[key]) ?? '');
+}
+
+function descriptionLines(screen: Screen, { description }: JsonObject, isWhole: boolean): string[] {
+  const prose = asString(description)?.trim();
+  if (!prose) return [];
+  return (isWhole ? escapeLines(prose) : [screen.fit('    ', prose.replace(/\s+/g, ' '))]).map(
+    screen.paint.dim,
+  );
+}
+
+function schemaLines(screen: Screen, title: Text, value: Json | undefined): string[] {
+  return value === undefined ? [] : escapeLines(screen.lead(title) + writeJson(value, { indent: 2 }));
 }
 
 function annotationsOf(tool: JsonObject): Text {

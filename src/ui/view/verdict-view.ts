@@ -10,6 +10,7 @@ import { severityName } from './severity.ts';
 import { indent } from './table.ts';
 
 const MAX_EVIDENCE_LENGTH = 2000;
+const MAX_QUIET_WITNESS_LENGTH = 300;
 const MAX_NAMED_RULES = 3;
 
 export interface VerdictStyle {
@@ -29,7 +30,7 @@ export function passLine(screen: Screen, { id, title }: RuleInfo): string {
 
 export function verdictLines(screen: Screen, verdict: Verdict, { listsRules }: VerdictStyle): string[] {
   const { paint } = screen;
-  const { report, suppressed, ok, failOn } = verdict;
+  const { report, suppressed } = verdict;
   const rules = new Map(report.outcomes.map(({ rule }) => [rule.id, rule]));
   const { passed = [], skipped = [] } = Object.fromEntries(groupBy(report.outcomes, ({ status }) => status));
   const passes = listsRules ? passed.map(({ rule }) => passLine(screen, rule)) : [];
@@ -51,6 +52,33 @@ export function verdictLines(screen: Screen, verdict: Verdict, { listsRules }: V
   const folded = [...groupBy(worstFirst(verdict).filter(isFolded), ({ sdk }) => sdk).values()].map((same) =>
     sdkLine(screen, same),
   );
+  const notes = verdict.notes?.map((note) => screen.say(note)) ?? [];
+  const blocks = [[...passes, ...skips, ...suppressions], ...findings, folded, notes].filter(
+    (block) => block.length > 0,
+  );
+  return [...blocks.flatMap((block) => [...block, '']), closingLine(screen, verdict)];
+}
+
+/** One line for each finding, the worst first, and the closing line. */
+export function quietVerdictLines(screen: Screen, verdict: Verdict): string[] {
+  const lines = worstFirst(verdict).map((finding) => {
+    const { witness, sdk } = finding;
+    const parts = [
+      placedMessage(finding),
+      ...(witness === undefined
+        ? []
+        : [msg`Witness: ${shorten(writeJson(witness), MAX_QUIET_WITNESS_LENGTH)}`]),
+      ...(sdk === undefined ? [] : [msg`(from the ${sdk})`]),
+    ];
+    return `${headLine(screen, finding)}  ${screen.say(joinText(parts, ' '))}`;
+  });
+  return [...lines, closingLine(screen, verdict)];
+}
+
+function closingLine(screen: Screen, verdict: Verdict): string {
+  const { paint } = screen;
+  const { report, ok, failOn } = verdict;
+  const { passed = [], skipped = [] } = Object.fromEntries(groupBy(report.outcomes, ({ status }) => status));
   const [outcome, colour] = ok
     ? skipped.length === report.outcomes.length
       ? [msg`Nothing could be checked:`, paint.yellow]
@@ -63,12 +91,7 @@ export function verdictLines(screen: Screen, verdict: Verdict, { listsRules }: V
   const tally = screen.say(
     msg`${countFindings(report.findings)}. Rules: ${passed.length} passed, ${skipped.length} skipped.`,
   );
-  const notes = verdict.notes?.map((note) => screen.say(note)) ?? [];
-  const summary = verdict.summary ? ` ${screen.say(verdict.summary)}` : '';
-  const blocks = [[...passes, ...skips, ...suppressions], ...findings, folded, notes].filter(
-    (block) => block.length > 0,
-  );
-  return [...blocks.flatMap((block) => [...block, '']), head + tally + summary];
+  return head + tally + (verdict.summary ? ` ${screen.say(verdict.summary)}` : '');
 }
 
 /** What a server's author cannot fix takes one line. The worst finding comes first. */
@@ -81,10 +104,9 @@ function sdkLine(screen: Screen, findings: readonly Finding[]): string {
 
 function findingLines(screen: Screen, finding: Finding, rule: RuleInfo | undefined): string[] {
   const { paint } = screen;
-  const { severity, subject, pointer, message, evidence, witness, hint, location } = finding;
-  const place = `${paint.bold(escapeLine(shorten(subject, 200)))} ${paint.dim(escapeLine(shorten(pointer ?? '', 200)))}`;
+  const { evidence, witness, hint } = finding;
   const body = [
-    screen.say(location ? msg`${formatLocation(location)}: ${message}` : message),
+    screen.say(placedMessage(finding)),
     ...(evidence
       ? escapeLines(shorten(evidence, MAX_EVIDENCE_LENGTH)).map((line) => `${paint.dim('│')} ${line}`)
       : []),
@@ -94,10 +116,17 @@ function findingLines(screen: Screen, finding: Finding, rule: RuleInfo | undefin
     ...(hint ? [paint.cyan(`→ ${screen.say(hint)}`)] : []),
     ...(rule?.sources?.slice(0, 1).map(paint.dim) ?? []),
   ];
-  return [
-    `${severityLabel(screen, severity, finding.rule)} ${finding.rule}  ${place}`.trimEnd(),
-    ...indent(body),
-  ];
+  return [headLine(screen, finding), ...indent(body)];
+}
+
+function headLine(screen: Screen, { severity, rule, subject, pointer }: Finding): string {
+  const { paint } = screen;
+  const place = `${paint.bold(escapeLine(shorten(subject, 200)))} ${paint.dim(escapeLine(shorten(pointer ?? '', 200)))}`;
+  return `${severityLabel(screen, severity, rule)} ${rule}  ${place}`.trimEnd();
+}
+
+function placedMessage({ location, message }: Finding): Text {
+  return location ? msg`${formatLocation(location)}: ${message}` : message;
 }
 
 function countFindings(findings: readonly Finding[]): Text {

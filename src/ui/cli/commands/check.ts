@@ -11,6 +11,7 @@ import { anyText, nameOf, optional, toggle } from '../flag.ts';
 import { takeTargets } from '../operands.ts';
 import { allowOneFlag } from '../tool-flags.ts';
 import { formatOf, listRulesFlag, printVerdict, reachVerdict, VERDICT_FLAGS } from '../verdict.ts';
+import { quietFlag } from '../view-flags.ts';
 
 const allFlag = toggle('--all', msg`try every revision, not just the newest of each era`);
 const toolCallsFlag = toggle(
@@ -59,7 +60,8 @@ export const command: Command = {
       return verdict.ok ? SUCCESS : NEGATIVE;
     }
     if (format !== 'text') return printVerdict(context, { ...verdict, extra: { revisions, score, badge } });
-    context.out.printAll(checkLines(context.out, verdict, revisions, !context.get(listRulesFlag)));
+    if (!context.get(quietFlag))
+      context.out.printAll(checkLines(context.out, verdict, revisions, !context.get(listRulesFlag)));
     return printVerdict(context, withoutSources(verdict));
   },
 };

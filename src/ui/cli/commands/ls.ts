@@ -1,9 +1,12 @@
-import { ls } from '../../../app/operations/ls.ts';
+import { ls, lsTool } from '../../../app/operations/ls.ts';
 import type { ServerSpec } from '../../../app/servers/server-settings.ts';
+import { writeJson } from '../../../core/base/json-write.ts';
 import { english, msg } from '../../../core/base/text.ts';
+import { launcherOf } from '../../../net/transport/launchers/launcher.ts';
 import type { Server } from '../../../net/transport/server-address.ts';
-import { catalogLines, estimateTokens } from '../../view/catalog-view.ts';
+import { catalogLines, estimateTokens, toolLines } from '../../view/catalog-view.ts';
 import { ANSWER_FLAGS } from '../answer-flags.ts';
+import { isWholeServer } from '../arguments.ts';
 import { CLIENT_FLAGS, connectOptions } from '../client-flags.ts';
 import type { Command, Context } from '../context.ts';
 import { jsonFlag } from '../context.ts';
@@ -14,15 +17,31 @@ import { takeServer } from '../operands.ts';
 const verboseFlag = toggle('-v, --verbose', msg`show whole descriptions and schemas`);
 
 export const command: Command = {
-  usage: 'SERVER',
+  usage: 'SERVER [TOOL]',
   flags: [verboseFlag, jsonFlag, ...ANSWER_FLAGS, ...CLIENT_FLAGS],
-  examples: ['ls "node server.js"', 'ls https://example.com/mcp --json', 'ls -v -- python server.py --debug'],
+  examples: [
+    'ls "node server.js"',
+    'ls "node server.js" search',
+    'ls https://example.com/mcp --json',
+    'ls -v -- python server.py --debug',
+  ],
   async run(context) {
     const server = await takeServer(context);
+    const name = isUnquotedCommand(context) ? undefined : context.takeOptional();
     context.expectNoMore();
-    return printCatalog(context, server);
+    if (name === undefined) return printCatalog(context, server);
+    const tool = await lsTool(context.runtime, server, name, connectOptions(context));
+    context.out.printAll(context.wantsJson ? [writeJson(tool)] : toolLines(context.out, tool));
+    return SUCCESS;
   },
 };
+
+/** In `ls node server.js` the second word is no tool, and `node` alone would wait until the time-out. */
+function isUnquotedCommand({ arguments: { words, trailing } }: Context): boolean {
+  const [first = '', second = ''] = words;
+  if (trailing || isWholeServer(first)) return false;
+  return launcherOf(words) !== undefined || /[/\\]|\.(?:[cm]?[jt]s|py|sh|rb|php|jar|dll)$/.test(second);
+}
 
 export async function printCatalog(context: Context, spec: ServerSpec | Server): Promise<number> {
   const { server, version, listings, apps, skills, problems } = await ls(

@@ -4,8 +4,20 @@ import { english } from '../../../core/base/text.ts';
 import type { Finding } from '../../../core/report/report.ts';
 import { safeJson } from './safe-json.ts';
 
-export function formatJson({ ok, command, target, failOn, report, suppressed, extra }: Verdict): string {
-  const value = {
+export function formatJson(verdict: Verdict): string {
+  return `${safeJson(verdictJson(verdict))}\n`;
+}
+
+/** One line, in which the rules that passed are only counted. */
+export function formatQuietJson(verdict: Verdict): string {
+  const { report } = verdict;
+  const outcomes = report.outcomes.filter(({ status }) => status !== 'passed');
+  const rulesPassed = report.outcomes.length - outcomes.length;
+  return `${safeJson({ ...verdictJson({ ...verdict, report: { ...report, outcomes } }), rulesPassed }, 0)}\n`;
+}
+
+function verdictJson({ ok, command, target, failOn, report, suppressed, extra }: Verdict): JsonObject {
+  return {
     ok,
     command,
     target,
@@ -19,7 +31,6 @@ export function formatJson({ ok, command, target, failOn, report, suppressed, ex
     })),
     ...extra,
   };
-  return `${safeJson(value)}\n`;
 }
 
 function findingJson({

@@ -5,8 +5,6 @@ import { unicodeEscape } from '../escape.ts';
 const UNSAFE = /[\u007f-\u009f\u2028\u2029\p{DI}]|(?<=##)\[/gu;
 
 /** The same value, with escapes for the characters that a terminal or a CI runner would act on or hide. */
-export function safeJson(value: Json): string {
-  return writeJson(value, { indent: 2 }).replace(UNSAFE, (character) =>
-    character.replace(/./gs, unicodeEscape),
-  );
+export function safeJson(value: Json, indent = 2): string {
+  return writeJson(value, { indent }).replace(UNSAFE, (character) => character.replace(/./gs, unicodeEscape));
 }
