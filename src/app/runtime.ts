@@ -20,6 +20,7 @@ export interface Host extends System {
   /** Empty if the folder has been deleted. */
   readonly cwd: string;
   readonly pid: number;
+  readonly parentPid?: number | undefined;
 }
 
 /** How the application reaches whoever runs it. */

@@ -36,7 +36,7 @@ export async function namedServer(runtime: Runtime, name: string, settings: Serv
   if (entry.whyOff) runtime.note(msg`${entry.client.name} does not start @${name}. ${entry.whyOff}`);
   for (const { kind, message } of issues)
     if (kind === 'unexpanded-variable' || kind === 'unsupported') runtime.note(msg`@${name}: ${message}`);
-  return server;
+  return { ...server, name: entry.name };
 }
 
 /** The settings also supply the entry's variables. What they replace can have no issue. */

@@ -42,7 +42,7 @@ export function nameOfServer(server: Server): string {
 }
 
 /** A short name for a local server, such as an entry in a client's config would have. */
-export function localName({ command }: Launch): string {
+export function localName({ command }: Pick<Launch, 'command'>): string {
   const [program = '', ...args] = command;
   const isRunner = /^(?:node|bunx?|deno|uv|python[\d.]*|tsx)(?:\.\w+)?$/.test(basename(program));
   const script = isRunner ? args.find((each) => !each.startsWith('-') && each !== 'run') : undefined;

@@ -1,6 +1,7 @@
 import { fileProblem } from '../../core/base/files.ts';
 import { msg } from '../../core/base/text.ts';
 import { redacting } from '../../core/redaction/event-redactor.ts';
+import type { Opened } from '../../core/trace/event.ts';
 import { Recorder, type Recording } from '../../core/trace/recording/recorder.ts';
 import { allOf, contained, type Sink } from '../../core/trace/sink.ts';
 import { noteReplacement } from '../recordings/overwrite-notice.ts';
@@ -10,10 +11,12 @@ import { announced, runningRecordings } from './running-taps.ts';
 export interface RecordOptions {
   /** The file is replaced instead of being appended to. */
   readonly fresh?: boolean | undefined;
+  /** The server's name. */
+  readonly name?: string | undefined;
 }
 
 /** Records into a file that the user named. */
-export function recordTo(runtime: Runtime, path: string, { fresh = false }: RecordOptions = {}): Sink {
+export function recordTo(runtime: Runtime, path: string, { fresh = false, name }: RecordOptions = {}): Sink {
   if (fresh) noteReplacement(runtime, path, 'recording');
   const recorder = new Recorder(path, { fresh });
   runtime.note(
@@ -21,18 +24,21 @@ export function recordTo(runtime: Runtime, path: string, { fresh = false }: Reco
       ? msg`Appending a connection to ${path} (--fresh starts it anew).`
       : msg`Recording to ${path}`,
   );
-  return survivingFullDisk(runtime, recorder);
+  return labelled(survivingFullDisk(runtime, recorder), { name });
 }
 
-/** Records into the state folder. Not being able to is no reason to keep a client from its server. */
-export function recordToState(runtime: Runtime): Sink[] {
+/**
+ * Records into the state folder, where `@name` finds it. Not being able to is no reason to keep a client from its
+ * server.
+ */
+export function recordToState(runtime: Runtime, name?: string): Sink[] {
   try {
     const recording = runtime.state.startRecording(
       () => new Date(),
       () => runningRecordings(runtime),
     );
     runtime.note(msg`Recording to ${recording.path} (read it with: mcptap show).`);
-    return [survivingFullDisk(runtime, recording)];
+    return [labelled(survivingFullDisk(runtime, recording), { name, parent: runtime.host.parentPid })];
   } catch (error) {
     runtime.note(
       msg`Warning: cannot record in ${runtime.state.path}: ${fileProblem(error)}. The conversation goes on.`,
@@ -56,6 +62,13 @@ export function observer({ note }: Runtime, sink: Sink): Sink {
   return contained(sink, (error) =>
     note(msg`Warning: an observer failed: ${fileProblem(error)}. The conversation goes on.`),
   );
+}
+
+function labelled(sink: Sink, label: Pick<Opened, 'name' | 'parent'>): Sink {
+  return {
+    write: (event) => sink.write(event.kind === 'open' ? { ...event, ...label } : event),
+    flush: () => sink.flush?.(),
+  };
 }
 
 function survivingFullDisk(runtime: Runtime, recording: Recording): Sink {

@@ -1,8 +1,8 @@
-import { asObject, at, type JsonObject } from '../base/json.ts';
+import { asObject, asString, at, type JsonObject } from '../base/json.ts';
 import { joinWords } from '../base/shell-words.ts';
 import { type Era, eraOfRequest, legacy, modern } from '../protocol/era.ts';
 import type { Request, Response } from '../protocol/message.ts';
-import { CLIENT_INFO, metaOf } from '../protocol/meta.ts';
+import { CLIENT_INFO, metaOf, SERVER_INFO } from '../protocol/meta.ts';
 import { opensConversation } from '../protocol/methods.ts';
 import type { Opened } from './event.ts';
 
@@ -18,6 +18,8 @@ export class Connection {
   /** From the handshake. In the modern era each request declares its own instead. */
   clientCapabilities: JsonObject | undefined;
   server: JsonObject | undefined;
+  /** A modern server names itself in any result, so this may be known where `server` is not. */
+  serverInfoName: string | undefined;
   serverCapabilities: JsonObject | undefined;
   /** The revision that the handshake agreed on, or all that a modern server offers. */
   versions: readonly string[] | undefined;
@@ -30,6 +32,11 @@ export class Connection {
   /** The URL or the command line. */
   get address(): string {
     return this.opened?.url ?? joinWords(this.opened?.command ?? []);
+  }
+
+  /** The name that the tap was given for the server, or else the server's own. */
+  get serverName(): string | undefined {
+    return this.opened?.name || this.serverInfoName || undefined;
   }
 
   /** The newest of `versions`. */
@@ -47,12 +54,14 @@ export class Connection {
 
   /** Takes a response of the server. */
   noteResponse(request: Pick<Request, 'method' | 'params'>, { result }: Response): void {
+    this.serverInfoName ??= asString(at(metaOf(result, SERVER_INFO), 'name'));
     if (!opensConversation(request.method) || !asObject(result)) return;
     // A probe after the handshake does not undo what was agreed.
     if (request.method === modern.opening && this.era === legacy) return;
     this.era = eraOfRequest(request);
     const { info, versions } = this.era.readIntroduction(result);
     this.server = info;
+    this.serverInfoName = asString(info.name);
     this.serverCapabilities = asObject(at(result, 'capabilities'));
     this.versions = versions;
   }

@@ -10,6 +10,10 @@ export interface Opened {
   readonly transport: 'stdio' | 'http';
   readonly command?: readonly string[] | undefined;
   readonly url?: string | undefined;
+  /** The server's name in a config, or as the user gave it. */
+  readonly name?: string | undefined;
+  /** The id of the process that started the tap. The servers of one client share it. */
+  readonly parent?: number | undefined;
   /** Imported from a format that keeps only requests and their answers: ids, times and order are made up. */
   readonly reconstructed?: true | undefined;
 }

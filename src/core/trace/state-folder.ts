@@ -32,7 +32,7 @@ export class StateFolder {
   };
 
   /** Newest first. */
-  recordings(): { path: string; size: number }[] {
+  recordings(): { path: string; size: number; changedAt: number }[] {
     const folder = join(this.path, 'recordings');
     const names = statSync(folder, { throwIfNoEntry: false }) ? readdirSync(folder) : [];
     return names

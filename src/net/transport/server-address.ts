@@ -7,6 +7,8 @@ import { isUrl } from './server-argument.ts';
 import type { Environment, Launch } from './system.ts';
 
 interface AnyServer {
+  /** Its entry's name, if it comes from a config. */
+  readonly name?: string | undefined;
   /** The only revision to speak with it, where its entry pins one. */
   readonly protocolVersion?: string | undefined;
 }

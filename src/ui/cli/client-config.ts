@@ -10,13 +10,15 @@ import { type Context, configFlag } from './context.ts';
 import { nameOf, takesValue } from './flag.ts';
 import { listenFlag } from './listen-flags.ts';
 import { otlpFlag } from './otlp-flags.ts';
-import { printConfigFlag, routeFlag } from './proxy-flags.ts';
+import { nameFlag, printConfigFlag, routeFlag } from './proxy-flags.ts';
 import { bearerEnvFlag, cwdFlag, yesFlag } from './server-flags.ts';
 
 /** A client's config entry for this very command line. Clients start servers in any folder, with a short PATH. */
 export function clientConfig(context: Context, server: Server | undefined): JsonObject {
   const { host } = context;
-  const name = server?.kind === 'stdio' ? localName(server.launch) : (server?.url.hostname ?? 'mcptap');
+  const name =
+    context.get(nameFlag) ??
+    (server?.kind === 'stdio' ? localName(server.launch) : (server?.url.hostname ?? 'mcptap'));
   const address = context.get(listenFlag);
   if (address?.port === 0) throw context.usageFailure(msg`--print-config needs a fixed port, not 0.`);
   if (address) {

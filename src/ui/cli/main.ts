@@ -28,6 +28,7 @@ async function main(): Promise<never> {
     env: process.env,
     cwd: currentFolder(),
     pid: process.pid,
+    parentPid: process.ppid,
     dictionary: await dictionaryFor(process.env, process.platform),
     platform: process.platform,
     get self() {

@@ -7,14 +7,17 @@ import { SUCCESS, signalCode } from './exit-codes.ts';
 import { listenSettings } from './listen-flags.ts';
 import { serverSettings, takeServer } from './operands.ts';
 import { spanOptions } from './otlp-flags.ts';
-import { forwardCredentialsFlag, printConfigFlag, routeFlag } from './proxy-flags.ts';
+import { forwardCredentialsFlag, nameFlag, printConfigFlag, routeFlag } from './proxy-flags.ts';
 import { noRedactFlag } from './view-flags.ts';
 
 const PASSED_ON: readonly NodeJS.Signals[] = ['SIGINT', 'SIGTERM', 'SIGHUP'];
 const PASSED_ON_POSIX: readonly NodeJS.Signals[] = [...PASSED_ON, 'SIGQUIT', 'SIGUSR1', 'SIGUSR2'];
 
 /** What `watch` and `record` share. `openSinks` is called once all is checked, and only if traffic may be observed. */
-export async function runProxy(context: Context, openSinks: () => Sink[]): Promise<number> {
+export async function runProxy(
+  context: Context,
+  openSinks: (serverName: string | undefined) => Sink[],
+): Promise<number> {
   const { host, runtime } = context;
   const { words, trailing } = context.arguments;
   const listen = listenSettings(context);
@@ -40,7 +43,7 @@ export async function runProxy(context: Context, openSinks: () => Sink[]): Promi
     credentialRoutes: context.get(forwardCredentialsFlag),
     isRaw: context.get(noRedactFlag),
     otlp: spanOptions(context),
-    openSinks,
+    openSinks: () => openSinks(context.get(nameFlag) ?? server?.name),
     forwardSignals: (passOn) =>
       host.onSignals(host.platform === 'win32' ? PASSED_ON : PASSED_ON_POSIX, passOn),
     onFailure(failure) {

@@ -1,5 +1,5 @@
 import { msg } from '../../core/base/text.ts';
-import { anyText, pair, repeatable, toggle } from './flag.ts';
+import { anyText, optional, pair, repeatable, toggle } from './flag.ts';
 import { LISTEN_FLAGS } from './listen-flags.ts';
 import { OTLP_FLAGS } from './otlp-flags.ts';
 import { SERVER_FLAGS } from './server-flags.ts';
@@ -8,6 +8,11 @@ import { freshFlag, noRedactFlag } from './view-flags.ts';
 export const printConfigFlag = toggle(
   '--print-config',
   msg`print an entry for a client's config, and start nothing`,
+);
+export const nameFlag = optional(
+  '--name <name>',
+  msg`the server's name in the recording, for @NAME and server:NAME`,
+  anyText,
 );
 export const routeFlag = repeatable(
   '--route </prefix=url>',
@@ -22,6 +27,7 @@ export const forwardCredentialsFlag = repeatable(
 
 /** What `watch` and `record` share. */
 export const PROXY_FLAGS = [
+  nameFlag,
   freshFlag,
   noRedactFlag,
   printConfigFlag,

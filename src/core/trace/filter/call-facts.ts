@@ -1,19 +1,18 @@
-import { asString } from '../../base/json.ts';
 import { errorCodeOf, targetOf } from '../../protocol/message.ts';
 import { type Call, failedExchange, isError, isUnanswered, type RequestHead } from '../call.ts';
 import type { CallFacts, Status } from './filter.ts';
 
 /**
  * What a filter asks about one request and its answer. The call must hold its whole request, and one that is left
- * open where a recording ends needs `endCall` first. `server` is the name under which its recording is listed.
+ * open where a recording ends needs `endCall` first. `server` stands in if the traffic names no server.
  */
 export function factsOf(call: Call, server?: string): CallFacts {
   const { request, response } = call;
-  const serverInfoName = asString(call.connection.server?.name);
+  const { serverName, serverInfoName } = call.connection;
   return {
     tool: request.method === 'tools/call' ? targetOf(request) : undefined,
     method: request.method,
-    server: server ?? serverInfoName,
+    server: serverName ?? server,
     serverInfoName,
     status: statusOf(call),
     isError: isError(call),

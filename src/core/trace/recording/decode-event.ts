@@ -73,6 +73,8 @@ function decodeBody(fields: JsonObject, line: string): EventBody | undefined {
         transport,
         command,
         url: asString(fields.url),
+        name: asString(fields.name),
+        parent: asFinite(fields.parent),
         reconstructed: fields.reconstructed === true || undefined,
       };
     }

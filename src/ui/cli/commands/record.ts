@@ -37,10 +37,10 @@ export const command: Command = {
         msg`-o FILE must come before an unquoted command. If that -o is the server's own, give one to mcptap too.`,
       );
     let isRecording = false;
-    const code = await runProxy(context, () => {
+    const code = await runProxy(context, (name) => {
       isRecording = true;
       return [
-        recordTo(context.runtime, path, { fresh: context.get(freshFlag) }),
+        recordTo(context.runtime, path, { fresh: context.get(freshFlag), name }),
         ...(context.get(quietServerFlag) ? [] : [passStderr(context.err)]),
       ];
     });

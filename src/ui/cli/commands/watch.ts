@@ -40,17 +40,17 @@ export const command: Command = {
       showsHttp: context.get(traceFlag),
       shows: ({ kind }) => !(isQuiet && kind === 'stderr'),
     });
-    const recording = (): Sink[] =>
+    const recording = (name: string | undefined): Sink[] =>
       path !== undefined
-        ? [recordTo(context.runtime, path, { fresh: context.get(freshFlag) })]
+        ? [recordTo(context.runtime, path, { fresh: context.get(freshFlag), name })]
         : isUnrecorded
           ? []
-          : recordToState(context.runtime);
+          : recordToState(context.runtime, name);
     if (context.get(tuiFlag) && mayObserve(context.runtime, context.get(noRedactFlag)))
       return (await import('../tui/watch.ts')).watchOnScreen(context, recording, context.get(traceFlag));
     if (context.has(scriptFlag) && !context.get(tuiFlag))
       throw context.usageFailure(msg`--script needs --tui.`);
-    const code = await runProxy(context, () => [...recording(), observer(context.runtime, view)]);
+    const code = await runProxy(context, (name) => [...recording(name), observer(context.runtime, view)]);
     const summary = view.finish();
     if (summary.counts.connections > 0) err.printAll(['', ...summaryLines(err, summary)]);
     return code;

@@ -14,7 +14,7 @@ import { OPENING_MS, showSession, startDriver } from './start-driver.ts';
 /** `watch --tui`: the proxy as ever, with the screen as one more of its observers. */
 export async function watchOnScreen(
   context: Context,
-  recording: () => Sink[],
+  recording: (serverName: string | undefined) => Sink[],
   showsHttp: boolean,
 ): Promise<number> {
   if (context.get(printConfigFlag)) return runProxy(context, recording);
@@ -39,10 +39,10 @@ export async function watchOnScreen(
   driver.isDisplaced = () => !isListening && process.ppid !== client && host.stdin.readableEnded;
   void driver.ended.then((ending) => afterScreen(context, ending, isListening));
   try {
-    return await runProxy(context, () => {
+    return await runProxy(context, (name) => {
       const session = showSession(context, driver, { showsHttp });
       const screen = screenSink(context, driver, session, !isListening && host.stdout.isTTY === true);
-      return [...recording(), observer(context.runtime, screen)];
+      return [...recording(name), observer(context.runtime, screen)];
     });
   } finally {
     driver.close('closed');

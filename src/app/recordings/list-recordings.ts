@@ -1,0 +1,35 @@
+import { resolve } from 'node:path';
+import { unreadable } from '../../core/base/files.ts';
+import type { Runtime } from '../runtime.ts';
+import { runningRecordings } from '../taps/running-taps.ts';
+import { describeRecording, type RecordingFile, type RecordingInfo } from './describe-recording.ts';
+import { FAILED_TEST_MARK } from './reading.ts';
+
+export interface ListedRecording extends RecordingInfo {
+  /** Its tap is still running. */
+  readonly isLive: boolean;
+  /** It was left by a scenario that failed. */
+  readonly isFailedTest: boolean;
+}
+
+/** The recordings of the state folder, the last active first. */
+export async function listRecordings(runtime: Runtime): Promise<ListedRecording[]> {
+  const running = runningRecordings(runtime);
+  const listed: ListedRecording[] = [];
+  for (const file of filesIn(runtime)) {
+    listed.push({
+      ...(await describeRecording(file)),
+      isLive: running.has(resolve(file.path)),
+      isFailedTest: file.path.endsWith(`${FAILED_TEST_MARK}.jsonl`),
+    });
+  }
+  return listed.sort((a, b) => b.lastActiveAt - a.lastActiveAt);
+}
+
+function filesIn({ state }: Runtime): RecordingFile[] {
+  try {
+    return state.recordings();
+  } catch (error) {
+    throw unreadable(state.path, error);
+  }
+}
