@@ -28,12 +28,12 @@ export async function buildCli() {
     ...ONE_FILE,
     outExtension: { '.js': '.cjs' },
   });
-  await bundle({ cli: 'src/ui/cli/main.ts' }, 'dist', {
+  const main = await bundle({ cli: 'src/ui/cli/main.ts' }, 'dist', {
     ...ONE_FILE,
     plugins: [entriesAsChunks],
   });
   chmodSync('dist/cli.js', 0o755);
-  return [chunks, sniffer];
+  return [chunks, sniffer, main];
 }
 
 /** esbuild splits only ES modules, so the chunks become CommonJS afterwards. */

@@ -2,8 +2,10 @@ import { rmSync, writeFileSync } from 'node:fs';
 import { buildCli } from './build-cli.mjs';
 import { buildDashboard } from './build-dashboard.mjs';
 import { bundle, COMMON_JS } from './bundle.mjs';
+import { bundledPackages } from './bundled-packages.mjs';
 import { writeDeclarations } from './declarations.mjs';
-import { writeLicences } from './licences.mjs';
+import { LICENCES_FILE, licencesOf } from './licences.mjs';
+import { SBOM_FILE, sbomOf } from './sbom.mjs';
 
 const LIBRARY = {
   action: 'src/ui/cli/action-main.ts',
@@ -28,4 +30,6 @@ const builds = await Promise.all([
 writeFileSync('dist/package.json', '{ "type": "commonjs" }\n');
 writeFileSync('dist/lib/package.json', '{ "type": "module" }\n');
 writeDeclarations(['index', 'testing'], 'dist/lib/types');
-writeLicences(builds.flat(), 'dist/THIRD-PARTY-LICENSES.txt');
+const packages = bundledPackages(builds.flat());
+writeFileSync(`dist/${LICENCES_FILE}`, licencesOf(packages));
+writeFileSync(`dist/${SBOM_FILE}`, `${JSON.stringify(sbomOf(packages), null, 2)}\n`);

@@ -119,6 +119,22 @@ test('attach renews a tap that has moved', async () => {
   });
 });
 
+test.each([
+  [['/opt/mcptap'], true],
+  [['/opt/mcptap-linux-x64'], true],
+  [['C:\\Tools\\MCPTAP (1).EXE'], true],
+  [['/usr/bin/node', '/opt/mcptap/dist/cli.js'], true],
+  [['/opt/mcptap/cargo'], false],
+  [['/opt/mcptapir'], false],
+])('%j before watch is a tap: %s', async (self, isTap) => {
+  const [command, ...args] = [...self, 'watch', '--', 'server', '1'];
+  const box = machineWith({ [CURSOR]: servers({ a: { command, args } }) });
+  await box.run(['detach', 'a', '--yes']);
+  expect(JSON.parse(box.read(CURSOR)).mcpServers.a).toEqual(
+    isTap ? { command: 'server', args: ['1'] } : { command, args },
+  );
+});
+
 test('nothing is written for a remote server, a shared anchor or a file that changed meanwhile', async () => {
   const yaml = 'extensions:\n  a: {cmd: x, args: &shared [p]}\n  b: {cmd: y, args: *shared}\n';
   const box = machineWith({

@@ -4,7 +4,7 @@ import { Failure } from '../../core/base/failure.ts';
 import { msg } from '../../core/base/text.ts';
 import { withoutTap, withTap } from '../../features/client-configs/attach/rewrite.ts';
 import { backupPath, readBackup } from '../../features/client-configs/attach/save.ts';
-import { tapWords } from '../../features/client-configs/attach/tap-words.ts';
+import { isKnownAsMcptap, tapWords } from '../../features/client-configs/attach/tap-words.ts';
 import type { ClientSpec } from '../../features/client-configs/clients/client-spec.ts';
 import { isCommandLine } from '../../features/client-configs/entries/resolve-entry.ts';
 import { fileIssues } from '../../features/client-configs/files/file-issues.ts';
@@ -14,7 +14,7 @@ import { entryToEdit, planEdit } from '../servers/config-edit.ts';
 
 export interface AttachOptions {
   readonly client?: ClientSpec | undefined;
-  /** The command that runs this mcptap, with absolute paths. */
+  /** The words that run this mcptap, with absolute paths. */
   readonly self: readonly string[];
 }
 
@@ -52,6 +52,13 @@ export async function attach(
   if (isAttached && !isStale) return { entry, reason: msg`${name} is already attached.` };
   const plain = isAttached ? await withoutTap(entry, await readBackup(state.path, entry)) : entry.file;
   const tap = tapWords(options.self, isCommandLine(entry));
+  if (!isKnownAsMcptap(options.self)) {
+    throw new Failure(
+      'usage',
+      msg`mcptap runs as ${options.self.join(' ')}, and detach would not recognise it by that name.`,
+      { hint: msg`Rename the file to mcptap, or to a name such as mcptap-2.` },
+    );
+  }
   const file = await withTap(entry, plain, tap);
   for (const { message } of fileIssues(entry.file, client)) note(message);
   if (entry.whyOff) note(msg`${client.name} does not start @${name}. ${entry.whyOff}`);

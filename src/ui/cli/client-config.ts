@@ -49,13 +49,9 @@ export function clientConfig(context: Context, server: Server | undefined): Json
       ? ['--cwd', server.launch.cwd, '--', ...command]
       : [server?.url.href ?? ''];
   // Scripts such as npx look for their interpreter on the PATH.
-  const folders = [
-    dirname(program),
-    dirname(resolve(command[0] ?? program)),
-    '/usr/local/bin',
-    '/usr/bin',
-    '/bin',
-  ];
+  const node = server?.kind === 'stdio' ? findProgram({ ...server.launch, command: ['node'] }) : undefined;
+  const found = [program, command[0], node].flatMap((each) => (each ? [dirname(resolve(each))] : []));
+  const folders = [...found, '/usr/local/bin', '/usr/bin', '/bin'];
   const env = {
     PATH: host.platform === 'win32' ? undefined : [...new Set(folders)].join(delimiter),
     MCPTAP_HOME: host.env.MCPTAP_HOME ? context.runtime.state.path : undefined,

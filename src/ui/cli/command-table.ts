@@ -82,6 +82,7 @@ export const COMMAND_GROUPS: readonly CommandGroup[] = [
     commands: [
       { name: 'demo', summary: msg`Take a tour with a built-in server` },
       { name: 'completion', summary: msg`Print a completion script for bash, zsh or fish` },
+      { name: 'licenses', summary: msg`Print the licences of mcptap and of the software that it bundles` },
     ],
   },
 ];

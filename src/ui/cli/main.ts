@@ -1,6 +1,7 @@
 #!/usr/bin/env node
 import { realpathSync } from 'node:fs';
 import Module from 'node:module';
+import { isSea } from 'node:sea';
 import { errorCode } from '../../core/base/failure.ts';
 import { flushed } from '../../core/base/streams.ts';
 import { within } from '../../core/base/timers.ts';
@@ -11,8 +12,8 @@ import { runCli } from './run.ts';
 /** A client that never reads our stderr must not keep us alive. */
 const STDERR_TIMEOUT_MS = 1000;
 
-// Node 22 and later can keep compiled code between runs.
-if ('enableCompileCache' in Module && typeof Module.enableCompileCache === 'function')
+// Node 22 and later can keep compiled code between runs. The single executable brings its own.
+if (!isSea() && 'enableCompileCache' in Module && typeof Module.enableCompileCache === 'function')
   Module.enableCompileCache();
 
 void main();
@@ -31,8 +32,8 @@ async function main(): Promise<never> {
     parentPid: process.ppid,
     dictionary: await dictionaryFor(process.env, process.platform),
     platform: process.platform,
-    get self() {
-      return [process.execPath, realpathSync(process.argv[1] ?? '')] as const;
+    get self(): Host['self'] {
+      return isSea() ? [process.execPath] : [process.execPath, realpathSync(process.argv[1] ?? '')];
     },
     kill: (pid, signal) => process.kill(pid, signal),
     onSignals(signals, handler) {

@@ -1,14 +1,20 @@
-const MCPTAP_SCRIPT = /(?:^|[\\/])(?:mcptap(?:\.\w+)?|(?:dist|mcptap)[\\/]cli\.js)$/;
+/** npm's command, the script, or the single executable, which may be named as downloaded: `mcptap-linux-x64 (1)`. */
+const MCPTAP = /(?:^|[\\/])(?:mcptap(?:[-_. (][^\\/]*)?|(?:dist|mcptap)[\\/]cli\.js)$/i;
 
 /** The words that go before a server's command to run it behind `watch`. A whole command line takes no `--`. */
 export function tapWords(self: readonly string[], isCommandLine: boolean): string[] {
   return [...self, 'watch', ...(isCommandLine ? [] : ['--'])];
 }
 
+/** Whether `tapLength` would know a tap that these words run. */
+export function isKnownAsMcptap(self: readonly string[]): boolean {
+  return MCPTAP.test(self.at(-1) ?? '');
+}
+
 /** How many of an entry's leading words belong to the tap. */
 export function tapLength(words: readonly string[]): number {
   const watch = words.findIndex(
-    (word, index) => index < 3 && word === 'watch' && MCPTAP_SCRIPT.test(words[index - 1] ?? ''),
+    (word, index) => index < 3 && word === 'watch' && MCPTAP.test(words[index - 1] ?? ''),
   );
   if (watch < 0) return 0;
   const dashes = words.indexOf('--', watch);

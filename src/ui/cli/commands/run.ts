@@ -1,4 +1,3 @@
-import { dirname, join } from 'node:path';
 import { run, variableSuffix } from '../../../app/operations/run.ts';
 import { resolveServer } from '../../../app/servers/resolve-server.ts';
 import { missCount } from '../../../app/test-mock/miss-count.ts';
@@ -44,7 +43,6 @@ export const command: Command = {
     const words = context.takeTrailing();
     if (!words?.[0] || context.takeOptional() !== undefined)
       throw context.usageFailure(msg`The command to run goes after --.`);
-    const [node, script = ''] = host.self;
     const { exit, mocks } = await run(runtime, words, {
       mocks: readMocks(context),
       mode: context.get(recordFlag),
@@ -54,7 +52,7 @@ export const command: Command = {
         isInOrder: context.get(inOrderFlag),
         requiresAll: context.get(requireAllFlag),
       },
-      relay: [node, join(dirname(script), 'lib', 'mock-relay.js')],
+      relay: [...host.self, '--relay'],
       onSignal: (handler) => host.onSignals(FORWARDED_SIGNALS, handler),
     });
     const codes = mocks.map((mock) => report(context, mock));
