@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs';
+import { readBundledFile } from '../../core/base/bundled-file.ts';
 import { bodyResponse } from './responses.ts';
 
 const TYPES = { html: 'text/html', js: 'text/javascript', css: 'text/css' };
@@ -8,12 +8,9 @@ const POLICY = {
   'referrer-policy': 'no-referrer',
 };
 
-/**
- * One of the files that the build makes of `ui/web`. This module is loaded lazily, so the build puts it in a folder
- * beside theirs.
- */
+/** One of the files that the build makes of `ui/web`. */
 export function readPageFile(name: string): Buffer {
-  return readFileSync(new URL(`../dashboard/${name}`, import.meta.url));
+  return readBundledFile(`lib/dashboard/${name}`);
 }
 
 /** A page or a part of one, which may load nothing from elsewhere. Pages hold no data, so they need no token. */
