@@ -23,19 +23,22 @@ export function dashboards() {
     const box = sandbox();
     const server = await box.serve(['serve', '--listen', '0', ...flags]);
     const { origin } = new URL(server.url);
-    const page = await launched.browser.newPage({ locale, reducedMotion: 'reduce' });
+    const context = await launched.browser.newContext({ locale, reducedMotion: 'reduce' });
     const [requests, complaints] = [[], []];
-    page.on('request', (request) => requests.push(request.url().replace(origin, '')));
-    page.on('pageerror', (error) => complaints.push(error.message));
-    page.on('console', (line) => /Security Policy/.test(line.text()) && complaints.push(line.text()));
+    context.on('request', (request) => requests.push(request.url().replace(origin, '')));
+    context.on('weberror', (error) => complaints.push(error.error().message));
+    context.on('console', (line) => /Security Policy/.test(line.text()) && complaints.push(line.text()));
     onTestFinished(async () => {
-      await page.close();
+      await context.close();
       expect(complaints).toEqual([]);
     });
-    if (isOpened) {
-      await page.goto(`${origin}/live`);
-      await page.locator('.connection.live').waitFor();
-    }
+    const openTab = async () => {
+      const tab = await context.newPage();
+      await tab.goto(`${origin}/live`);
+      await tab.locator('.connection.live').waitFor();
+      return tab;
+    };
+    const page = await (isOpened ? openTab() : context.newPage());
     const rawApi = async (path, method, body) =>
       (await fetch(`${origin}/api/${path}`, { method, body })).text();
     return {
@@ -43,6 +46,7 @@ export function dashboards() {
       server,
       origin,
       page,
+      openTab,
       requests,
       rawApi,
       api: async (path, method, body) => JSON.parse(await rawApi(path, method, body && JSON.stringify(body))),

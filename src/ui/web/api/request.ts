@@ -3,6 +3,7 @@ import type { Json } from '../../../core/base/json.ts';
 import { tryParseJson } from '../../../core/base/json-parse.ts';
 import { writeJson } from '../../../core/base/json-write.ts';
 import { msg, type Text } from '../../../core/base/text.ts';
+import { withSlowSign } from '../parts/slow-sign.tsx';
 import { textAt } from '../state/model.ts';
 import { show, view } from '../state/view.ts';
 import { authorization } from './token.ts';
@@ -33,11 +34,13 @@ export async function request(method: 'PUT' | 'POST' | 'DELETE', path: string, b
   // Without the stream, our lists may be stale, and saving one would undo what others have changed.
   if (view.connection !== 'live')
     throw new RequestError(msg`Nothing was sent. Wait until the server is back.`);
-  const response = await fetch(`/api/${path}`, {
-    method,
-    headers: { ...authorization(), 'content-type': 'application/json' },
-    body: body === undefined ? undefined : writeJson(body),
-  }).catch(() => {
+  const response = await withSlowSign(
+    fetch(`/api/${path}`, {
+      method,
+      headers: { ...authorization(), 'content-type': 'application/json' },
+      body: body === undefined ? undefined : writeJson(body),
+    }),
+  ).catch(() => {
     throw new RequestError(msg`The server did not answer. Check that it is running.`);
   });
   const answer = await response.text();

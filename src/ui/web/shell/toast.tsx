@@ -2,6 +2,7 @@ import type { JSX } from 'preact';
 import { useEffect } from 'preact/hooks';
 import { msg } from '../../../core/base/text.ts';
 import { attempt } from '../api/request.ts';
+import { SlowSign } from '../parts/slow-sign.tsx';
 import { show, view } from '../state/view.ts';
 import { t } from '../words.ts';
 
@@ -22,7 +23,8 @@ export function Toast(): JSX.Element {
   }
 
   return (
-    <div aria-live="polite">
+    <div class="toasts" aria-live="polite">
+      <SlowSign />
       {notice && (
         <div class={notice.isBad ? 'toast bad' : 'toast'}>
           <span>{t(notice.text)}</span>

@@ -49,7 +49,11 @@ let serial = 0;
 export function addToFeed(event: Json, source: string): void {
   const type = textAt(event, 'type');
   const data = at(event, 'data');
-  if (type === 'state') return;
+  if (type === 'state') {
+    // When another tab takes the stream over, what happened after its start comes a second time.
+    while ((feed.at(-1)?.timestamp ?? '') > textAt(event, 'timestamp')) feed.pop();
+    return;
+  }
   const raw = keptPart(type === 'frame' ? textAt(data, 'text') : source);
   const sessionId = textAt(event, 'session_id');
   const from = textAt(data, 'from');
