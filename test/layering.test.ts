@@ -8,7 +8,7 @@ const GROUPS = {
   core: ['base', 'protocol report locales', 'trace schema', 'redaction content', 'contract answer'],
   net: ['transport', 'client server proxy auth api'],
   features: [
-    'mock check lint verify triage health export client-configs',
+    'mock check lint verify answer-diff triage health export client-configs',
     'preflight serve scenario stats bench session',
     'fuzz viewer',
   ],

@@ -1,7 +1,7 @@
 import type { Json } from '../../core/base/json.ts';
 import { learnSecrets } from '../../core/redaction/clean-recording.ts';
 import { EventRedactor } from '../../core/redaction/event-redactor.ts';
-import { unkeyedHash } from '../../core/trace/placeholder.ts';
+import { unkeyedHash } from '../../core/trace/secret-hash.ts';
 import { type Conversation, ConversationReader } from '../../features/scenario/export/conversation.ts';
 import { type ExportedScenario, scenarioOf } from '../../features/scenario/export/export-scenario.ts';
 import { textOf, typedValue } from '../../features/scenario/format/template.ts';

@@ -1,6 +1,7 @@
 import { isJsonText } from '../base/json-parse.ts';
 import { Frame } from '../protocol/frame.ts';
-import { formatPlaceholder, type KeySource, secretHash } from '../trace/placeholder.ts';
+import { formatPlaceholder } from '../trace/placeholder.ts';
+import { type KeySource, secretHash } from '../trace/secret-hash.ts';
 import { ScanLimit } from './candidate.ts';
 import { holdsJson } from './finders/json.ts';
 import { findInCommand, findInServerUrl, findInSetting } from './finders/launch.ts';

@@ -1,8 +1,4 @@
 import type { Span } from '../base/json-spans.ts';
-import { nodeCrypto } from '../base/lazy-modules.ts';
-
-/** A shorter secret could be guessed, so its hash is keyed. */
-const MIN_UNKEYED_LENGTH = 20;
 
 /** mcpgaze's placeholder. It has neither rule nor hash, and may stand for a value of any type. */
 export const BLIND_MASK = '***REDACTED***';
@@ -12,19 +8,6 @@ const PLACEHOLDER = /\[REDACTED:([a-z0-9-]{1,32}):([0-9a-f]{8})\]|\*{3}REDACTED\
 export interface Placeholder extends Span {
   readonly rule: string;
   readonly hash: string;
-}
-
-/** Gives the key for short secrets. It is asked only when one turns up, and never enters a recording. */
-export type KeySource = () => Uint8Array;
-
-export function secretHash(secret: string, key: KeySource): string {
-  if (secret.length >= MIN_UNKEYED_LENGTH) return unkeyedHash(secret);
-  return nodeCrypto().createHmac('sha256', key()).update(secret).digest('hex').slice(0, 8);
-}
-
-/** mcp-cassette hashes short secrets this way too. */
-export function unkeyedHash(secret: string): string {
-  return nodeCrypto().hash('sha256', secret).slice(0, 8);
 }
 
 export function formatPlaceholder(rule: string, hash: string): string {

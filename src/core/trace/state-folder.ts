@@ -2,8 +2,8 @@ import { linkSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } 
 import { join } from 'node:path';
 import { isSameFileAt, makeFolder } from '../base/files.ts';
 import { nodeCrypto } from '../base/lazy-modules.ts';
-import type { KeySource } from './placeholder.ts';
 import { Recorder, type Recording } from './recording/recorder.ts';
+import type { KeySource } from './secret-hash.ts';
 
 export interface StateLimits {
   readonly files: number;

@@ -4,7 +4,8 @@ import { writeJson } from '../../core/base/json-write.ts';
 import type { Redactor } from '../../core/redaction/redactor.ts';
 import type { Secret } from '../../core/redaction/secret-search.ts';
 import { percentDecoded } from '../../core/redaction/unescaped.ts';
-import { BLIND_MASK, type Placeholder, placeholdersIn, unkeyedHash } from '../../core/trace/placeholder.ts';
+import { BLIND_MASK, type Placeholder, placeholdersIn } from '../../core/trace/placeholder.ts';
+import { unkeyedHash } from '../../core/trace/secret-hash.ts';
 import { differences } from './differences.ts';
 import { mayBeRotated } from './rotation.ts';
 

@@ -1,3 +1,4 @@
+import { isSameButVolatile, maskVolatile } from '../../core/answer/volatile.ts';
 import {
   asString,
   at,
@@ -11,7 +12,6 @@ import { jsonInside } from '../../core/base/json-parse.ts';
 import { formatPointer } from '../../core/base/json-pointer.ts';
 import { kindOf } from '../../core/schema/kind.ts';
 import { isMasked } from '../../core/trace/importers/masked-schemas.ts';
-import { isSameButVolatile, maskVolatile } from './volatile.ts';
 
 const MAX_CHANGES = 50;
 /** Members that identify an entry of a list wherever it stands. */

@@ -1,6 +1,5 @@
 import { hasFailed } from '../../core/answer/answer-view.ts';
-import { isObject, type Json, without } from '../../core/base/json.ts';
-import { legacy } from '../../core/protocol/era.ts';
+import { comparablePart } from '../../core/answer/comparable-part.ts';
 import { type ResultOrError, targetOf } from '../../core/protocol/message.ts';
 import { LISTS } from '../../core/protocol/methods.ts';
 import { type Change, type Comparison, changesBetween } from './changes.ts';
@@ -37,16 +36,4 @@ export function verification(attempts: readonly Attempt[], comparison: Compariso
 
 export function subjectOf({ recorded: { call } }: Attempt): string {
   return targetOf(call.request) ?? call.request.method;
-}
-
-/** An answer without what differs by era, and without handles, which are new each time. */
-export function comparablePart({ result = null, error }: ResultOrError): Json {
-  if (error !== undefined || !isObject(result)) return error ?? result;
-  return without(
-    legacy.encodeResult('', result, { info: {}, capabilities: {} }),
-    '_meta',
-    'nextCursor',
-    'requestState',
-    'isError',
-  );
 }

@@ -1,6 +1,7 @@
 import { asObject, asString, at, type Json, type JsonObject, members } from '../../core/base/json.ts';
 import { writeJson } from '../../core/base/json-write.ts';
 import { joinText, msg, type Text } from '../../core/base/text.ts';
+import { catalogTokens } from '../../core/content/model-cost.ts';
 import type { ListName } from '../../core/contract/listings.ts';
 import { appUriOf, isVisibleTo } from '../../core/protocol/apps.ts';
 import type { Party } from '../../core/protocol/era.ts';
@@ -11,9 +12,6 @@ import { promptSignature, toolSignature } from './signature.ts';
 import { serverName } from './summary-view.ts';
 import { indent } from './table.ts';
 
-/** A common rule of thumb for English and JSON. Models differ. */
-const BYTES_PER_TOKEN = 4;
-
 const HINTS: readonly [key: string, whenTrue: Text, whenFalse?: Text][] = [
   ['readOnlyHint', msg`read-only`],
   ['destructiveHint', msg`destructive`, msg`non-destructive`],
@@ -22,14 +20,6 @@ const HINTS: readonly [key: string, whenTrue: Text, whenFalse?: Text][] = [
 ];
 
 export type Listings = Readonly<Record<ListName, readonly JsonObject[]>>;
-
-/** Estimates the tokens of the parts of each tool that a model is sent. */
-export function estimateTokens(tools: readonly JsonObject[]): number {
-  const sent = tools
-    .filter((tool) => isVisibleTo('model', tool))
-    .map(({ name, description, inputSchema }) => writeJson({ name, description, inputSchema }));
-  return Math.ceil(Buffer.byteLength(sent.join('')) / BYTES_PER_TOKEN);
-}
 
 export function catalogLines(
   screen: Screen,
@@ -70,7 +60,7 @@ export function catalogLines(
       ? ['', paint.bold(screen.say(msg`Instructions`)), ...indent(escapeLines(server.instructions.trim()))]
       : []),
     ...section(
-      msg`Tools (${tools.length}), about ${estimateTokens(tools)} tokens`,
+      msg`Tools (${tools.length}), about ${catalogTokens(tools)} tokens`,
       tools,
       (tool) => toolHead(screen, tool),
       (tool) => toolDetails(screen, tool, isVerbose),

@@ -1,18 +1,10 @@
 import type { LaunchedExchange } from '../../../core/answer/current-exchanges.ts';
-import {
-  asObject,
-  asString,
-  at,
-  isObject,
-  type Json,
-  type JsonObject,
-  members,
-  without,
-} from '../../../core/base/json.ts';
+import { asObject, asString, at, isObject, type Json, members, without } from '../../../core/base/json.ts';
 import { canonicalJson } from '../../../core/base/json-write.ts';
 import { legacy } from '../../../core/protocol/era.ts';
 import { type Request, type ResultOrError, targetOf } from '../../../core/protocol/message.ts';
 import { RELATED_TASK } from '../../../core/protocol/meta.ts';
+import { ownParams } from '../../../core/trace/joined-calls.ts';
 import type { RecordedExchange } from '../../mock/recorded-exchange.ts';
 import type { Input } from '../format/answers.ts';
 
@@ -123,10 +115,6 @@ export function withoutEra({ result, error }: ResultOrError): ResultOrError {
   if (!isObject(plain._meta) || plain._meta[RELATED_TASK] === undefined) return { result: plain };
   const meta = without(plain._meta, RELATED_TASK);
   return { result: { ...plain, _meta: members(meta).length > 0 ? meta : undefined } };
-}
-
-function ownParams({ params }: Request): JsonObject {
-  return without(params, '_meta', 'task', 'inputResponses', 'requestState');
 }
 
 function retryKey(request: Request, state: Json | undefined): string {

@@ -1,5 +1,6 @@
 import { hasFailed, viewOf } from '../../../core/answer/answer-view.ts';
 import { readCapture } from '../../../core/answer/capture.ts';
+import { comparablePart } from '../../../core/answer/comparable-part.ts';
 import { shownValue } from '../../../core/answer/matchers.ts';
 import { Renewals } from '../../../core/answer/renewals.ts';
 import { asObject, at, type JsonObject, objectsIn, without } from '../../../core/base/json.ts';
@@ -12,7 +13,6 @@ import { LISTS } from '../../../core/protocol/methods.ts';
 import type { Severity } from '../../../core/report/rule.ts';
 import { kindOf } from '../../../core/schema/kind.ts';
 import { type Change, type Comparison, changesBetween } from '../../verify/changes.ts';
-import { comparablePart } from '../../verify/verification.ts';
 import type { Step } from '../format/step.ts';
 import type { Problem } from './findings.ts';
 import type { SavedIds } from './saved-ids.ts';

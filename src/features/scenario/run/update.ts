@@ -1,11 +1,11 @@
 import { viewOf } from '../../../core/answer/answer-view.ts';
 import { readCapture } from '../../../core/answer/capture.ts';
 import { Renewals } from '../../../core/answer/renewals.ts';
+import { isSameButVolatile } from '../../../core/answer/volatile.ts';
 import { at, isArray, isObject, type Json, members } from '../../../core/base/json.ts';
 import { sameJson } from '../../../core/base/json-write.ts';
 import type { Contract } from '../../../core/contract/contract.ts';
 import { LISTS } from '../../../core/protocol/methods.ts';
-import { isSameButVolatile } from '../../verify/volatile.ts';
 import { withoutEra } from '../export/recorded-requests.ts';
 import { compactResult } from '../format/result.ts';
 import { SavedValues } from '../format/saved-values.ts';

@@ -2,9 +2,10 @@ import { ls, lsTool } from '../../../app/operations/ls.ts';
 import type { ServerSpec } from '../../../app/servers/server-settings.ts';
 import { writeJson } from '../../../core/base/json-write.ts';
 import { english, msg } from '../../../core/base/text.ts';
+import { catalogTokens } from '../../../core/content/model-cost.ts';
 import { launcherOf } from '../../../net/transport/launchers/launcher.ts';
 import type { Server } from '../../../net/transport/server-address.ts';
-import { catalogLines, estimateTokens, toolLines } from '../../view/catalog-view.ts';
+import { catalogLines, toolLines } from '../../view/catalog-view.ts';
 import { ANSWER_FLAGS } from '../answer-flags.ts';
 import { isWholeServer } from '../arguments.ts';
 import { CLIENT_FLAGS, connectOptions } from '../client-flags.ts';
@@ -59,7 +60,7 @@ export async function printCatalog(context: Context, spec: ServerSpec | Server):
       ...listings,
       apps: apps.length > 0 ? apps : undefined,
       skills: skills.length > 0 ? skills : undefined,
-      estimatedTokens: estimateTokens(listings.tools),
+      estimatedTokens: catalogTokens(listings.tools),
       problems: problems.length > 0 ? problems.map((problem) => english(problem)) : undefined,
     });
   } else

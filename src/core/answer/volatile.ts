@@ -1,6 +1,6 @@
-import { asNumber, type Json } from '../../core/base/json.ts';
-import { sameJson } from '../../core/base/json-write.ts';
-import { placeholdersIn } from '../../core/trace/placeholder.ts';
+import { asNumber, type Json } from '../base/json.ts';
+import { sameJson } from '../base/json-write.ts';
+import { placeholdersIn } from '../trace/placeholder.ts';
 
 const UUID = /\b[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}\b/gi;
 const CLOCK =
@@ -11,12 +11,16 @@ const TIME = new RegExp(`(?:(?:${DAY})(?:T|,? ))?${CLOCK}|\\d{4}-\\d\\d-\\d\\dT\
 const TIME_NAME =
   /(?:^|_)(?:ts|at|now|date|created|updated|modified|expires|epoch|iat|exp)$|time|[a-z](?:At|Date)$/;
 /** Seconds or milliseconds since 1970, from 2001 to 2096. */
-const isEpoch = (value: number | undefined): boolean =>
+export const isEpoch = (value: number | undefined): boolean =>
   value !== undefined && ((value >= 1e9 && value < 4e9) || (value >= 1e12 && value < 4e12));
 
 /** Replaces each time and each UUID in a text with a fixed marker. */
 export function maskVolatile(text: string): string {
-  return text.replace(UUID, '<uuid>').replace(TIME, '<time>');
+  return maskTimes(text.replace(UUID, '<uuid>'));
+}
+
+export function maskTimes(text: string): string {
+  return text.replace(TIME, '<time>');
 }
 
 /** Whether two plain values under `key` differ in no more than a time, a UUID or a secret that was masked. */

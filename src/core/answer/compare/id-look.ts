@@ -1,0 +1,59 @@
+import { looksGenerated, looksIrregular } from '../../redaction/generated.ts';
+import { labelsAnId, namesAnId, rarityOf, wordsOf } from '../id-evidence.ts';
+
+/** Fewer than `namesAnId` takes, since a `key`, a `number` or a `url` is as often the answer itself. */
+const ID_WORDS = new Set(['id', 'uid', 'uuid', 'guid', 'pid', 'pk', 'etag', 'nonce']);
+const MAKING_WORDS = new Set(
+  'create new open start insert post submit place send add register launch upload book schedule'.split(' '),
+);
+const CHECKSUM = /checksum|digest|md5|sha-?\d|crc/i;
+const KIND_PREFIX = /^[a-z]{2,}[-_]/;
+const DIGITS = /^\d+$/;
+/** No amount has this many digits. */
+const MIN_SNOWFLAKE_LENGTH = 16;
+const MIN_BARE_RANDOM_LENGTH = 7;
+const MIN_RANDOM_SUFFIX_LENGTH = 4;
+
+/** Where a value stands. */
+export interface Place {
+  /** Its key, or the word before it in a text. */
+  readonly label: string;
+  readonly tool: string;
+}
+
+export function isIdLabel(label: string): boolean {
+  return ID_WORDS.has(wordsOf(label).at(-1) ?? '');
+}
+
+/** Whether two different words look like ids that a server made up for the same thing in two runs. */
+export function lookLikeNewIds(before: string, after: string, { label, tool }: Place): boolean {
+  // A checksum looks random, but the same input must give the same one.
+  if (CHECKSUM.test(`${label} ${tool}`) || wordsOf(tool).includes('hash')) return false;
+  const isMade = wordsOf(tool).some((word) => MAKING_WORDS.has(word));
+  if (DIGITS.test(before) && DIGITS.test(after)) {
+    if (isIdLabel(label) || label === '#' || before.length >= MIN_SNOWFLAKE_LENGTH) return true;
+    return isMade && !label.endsWith('s') && !wordsOf(tool).includes('add') && labelsAnId(label, tool);
+  }
+  const [oldKind, newKind] = [before, after].map((word) => KIND_PREFIX.exec(word)?.[0]);
+  if (oldKind && newKind && oldKind !== newKind) return false;
+  const either = (test: (word: string) => boolean): boolean => test(before) || test(after);
+  const isAsLong = Math.abs(before.length - after.length) <= 2;
+  if (isIdLabel(label))
+    return either((word) => looksIrregular(word) || (/\d/.test(word) && rarityOf(word) !== 'common'));
+  if (!isAsLong) return false;
+  if (either(looksGenerated) || haveRandomEnds(before, after)) return true;
+  return (isMade || namesAnId(label)) && either((word) => rarityOf(word) === 'unique');
+}
+
+/** As in i-7f3b and i-09ce, or in two short commit hashes. */
+function haveRandomEnds(before: string, after: string): boolean {
+  const prefix = /^.*[-_]/.exec(before)?.[0] ?? '';
+  const ends = [before, after].map((word) => word.slice(prefix.length));
+  const least = prefix ? MIN_RANDOM_SUFFIX_LENGTH : MIN_BARE_RANDOM_LENGTH;
+  if (!after.startsWith(prefix) || ends.some((end) => end.length < least)) return false;
+  const isHex = ends.every((end) => /^[\da-f]+$/.test(end)) && before.length === after.length;
+  if (isHex) return ends.some((end) => /\d/.test(end)) && ends.some((end) => /[a-f]/.test(end));
+  return ends.some(
+    (end) => /[a-z]\d+[a-z]+\d|\d[a-z]+\d+[a-z]|[a-z][A-Z]+[a-z][A-Z\d]/.test(end) || looksIrregular(end),
+  );
+}
