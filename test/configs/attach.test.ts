@@ -65,7 +65,9 @@ test('the attached entry runs the server and records; twice is once; detach rest
   symlinkSync(box.path('dotfiles/mcp.json'), box.path(CURSOR));
   chmodSync(box.path(CURSOR), 0o640);
   expect((await box.run(['attach', 'app'], {}, 'y\n')).code).toBe(2);
-  expect((await box.run(['attach', 'app', '--dry-run', '--yes'])).stdout).toMatch(/^\+ .* watch -- /m);
+  expect((await box.run(['attach', 'app', '--dry-run', '--yes'])).stdout).toMatch(
+    /^\+ .* watch --name=app -- /m,
+  );
   expect(box.read(CURSOR)).toBe(text);
 
   const { backup } = (await box.run(['attach', 'app', '--yes', '--json'])).json;
@@ -114,7 +116,7 @@ test('attach renews a tap that has moved', async () => {
   expect((await box.scan()).named.a.availability).toBe('blocked');
   await box.run(['attach', 'a', '--yes']);
   expect((await box.scan()).named.a.entry.definition).toMatchObject({
-    tap: [...MCPTAP, 'watch', '--'],
+    tap: [...MCPTAP, 'watch', '--name=a', '--'],
     words: ['node'],
   });
 });

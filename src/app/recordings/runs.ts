@@ -33,10 +33,6 @@ export function overlap(a: Run, b: Run): boolean {
   return startOf(a) < endOf(b) && startOf(b) < endOf(a);
 }
 
-export function clientOf(run: Run): string | undefined {
-  return run.find(({ client }) => client !== undefined)?.client;
-}
-
 /** A server that fails at its start may not have heard the client's name, and some clients put the server's into it. */
 function mayShareClient(a: ListedRecording, b: ListedRecording): boolean {
   if (a.isFailedTest || b.isFailedTest) return false;

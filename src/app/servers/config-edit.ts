@@ -12,13 +12,16 @@ import { scanConfigs } from '../../features/client-configs/scan.ts';
 import type { Runtime } from '../runtime.ts';
 import { machineOf } from './configured-entries.ts';
 
-/** A change to a client's config that has not been written yet. */
-export interface ConfigEdit {
+export interface EntryEdit {
   readonly entry: ServerEntry;
   /** The entry's command without its secrets, as it is and as it will be. */
   readonly before: readonly string[];
   readonly after: readonly string[];
   readonly backupPath: string;
+}
+
+/** A change to a client's config that has not been written yet. */
+export interface ConfigEdit extends EntryEdit {
   readonly nextStep: Text;
   /** Writes the backup, and then the config. */
   write(): Promise<void>;
@@ -49,31 +52,27 @@ export async function entryToEdit(
   return only && !other ? only : findEntry(name, scan);
 }
 
-interface Change {
+export interface Change {
   readonly file: ConfigFile;
   /** The words that will stand before the server's own. */
   readonly tap: readonly string[];
   readonly backup: { readonly path: string; readonly file: ConfigFile };
-  readonly nextStep: Text;
 }
 
-export function planEdit(
-  runtime: Runtime,
-  entry: ServerEntry,
-  { file, tap, backup, nextStep }: Change,
-): ConfigEdit {
+export function planEdit(runtime: Runtime, entry: ServerEntry, change: Change, nextStep: Text): ConfigEdit {
+  return {
+    ...describeChange(runtime, entry, change),
+    nextStep,
+    async write() {
+      await writeBackup(change.backup.path, change.backup.file);
+      await saveConfig(entry.file, change.file);
+    },
+  };
+}
+
+export function describeChange(runtime: Runtime, entry: ServerEntry, { tap, backup }: Change): EntryEdit {
   const { definition } = entry;
   // The rules of a broken mcptap.json might have masked any word.
   const own = runtime.configFailure ? ['…'] : runtime.redactor.words(maskWords(definition.words));
-  return {
-    entry,
-    before: [...definition.tap, ...own],
-    after: [...tap, ...own],
-    backupPath: backup.path,
-    nextStep,
-    async write() {
-      await writeBackup(backup.path, backup.file);
-      await saveConfig(entry.file, file);
-    },
-  };
+  return { entry, before: [...definition.tap, ...own], after: [...tap, ...own], backupPath: backup.path };
 }

@@ -1,9 +1,12 @@
+import { groupBy } from '../base/group-by.ts';
 import type { Text } from '../base/text.ts';
-import type { Observation, Rule, RuleInfo, Severity } from './rule.ts';
+import { type Observation, type Rule, type RuleInfo, SEVERITIES, type Severity } from './rule.ts';
 
 export interface Finding extends Observation {
   readonly rule: string;
   readonly severity: Severity;
+  /** Set where one report covers several servers. */
+  readonly server?: string | undefined;
 }
 
 export interface RuleOutcome {
@@ -31,4 +34,21 @@ export async function runRules<Subject>(rules: readonly Rule<Subject>[], subject
     outcomes.push({ rule, status: judgement.length > 0 ? 'failed' : 'passed' });
   }
   return { findings, outcomes };
+}
+
+/** Reports of the same rules as one. A rule has failed if it failed anywhere, and is skipped if it ran nowhere. */
+export function mergeReports(reports: readonly Report[]): Report {
+  const byRule = groupBy(
+    reports.flatMap(({ outcomes }) => outcomes),
+    ({ rule }) => rule.id,
+  );
+  const outcomes = [...byRule.values()].map(
+    (same) =>
+      same.find(({ status }) => status === 'failed') ??
+      same.find(({ status }) => status === 'passed') ??
+      same[0],
+  );
+  const findings = reports.flatMap((report) => report.findings);
+  const rank = ({ severity }: Finding): number => SEVERITIES.indexOf(severity);
+  return { findings: findings.sort((a, b) => rank(b) - rank(a)), outcomes };
 }

@@ -43,6 +43,8 @@ export interface Observation {
   readonly pointer?: string | undefined;
   /** Where a file that a person wrote says it. */
   readonly location?: Location | undefined;
+  /** The line of a recording on which it was first seen. */
+  readonly line?: number | undefined;
   readonly message: Text;
   readonly hint?: Text | undefined;
   /** Text from the subject that shows it; may hold several lines. */

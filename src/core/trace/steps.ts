@@ -1,7 +1,7 @@
 import type { Message, Request } from '../protocol/message.ts';
 import { type Call, isError, isExpectedStatus, type Outcome } from './call.ts';
 import type { Connection } from './connection.ts';
-import type { TraceEvent } from './event.ts';
+import type { Closed, TraceEvent } from './event.ts';
 import { PairingOf } from './pairing.ts';
 
 /** For a view that runs for as long as its traffic does. */
@@ -90,11 +90,14 @@ export function outcomeAt({ call, ended }: Step): Outcome | undefined {
   return call && ended?.includes(call) ? call.outcome : undefined;
 }
 
+export function isBadEnding({ error, code, by, signal }: Closed): boolean {
+  return Boolean(error ?? code) || (by === 'server' && signal !== undefined);
+}
+
 /** Whether a step shows something going wrong. */
 export function isTrouble(step: Step): boolean {
   const { kind, event, call } = step;
-  if (event.kind === 'close')
-    return Boolean(event.error ?? event.code) || (event.by === 'server' && event.signal !== undefined);
+  if (event.kind === 'close') return isBadEnding(event);
   if (kind === 'response') return call !== undefined && isError(call);
   if (event.kind !== 'http') return ['orphan', 'noise', 'gap'].includes(kind);
   if (event.phase === 'end') return event.cutBy === 'server';

@@ -123,6 +123,7 @@ function observationOf({ first, samples, count, lastLine }: Group): Observation 
     pointer,
     hint,
     severity,
+    line,
     message:
       count === 1 ? message : msg`${message} This happened ${count} times, on lines ${line} to ${lastLine}.`,
     evidence: samples.join('\n'),

@@ -33,6 +33,7 @@ export const COMMAND_GROUPS: readonly CommandGroup[] = [
       { name: 'detach', summary: msg`Take the tap out of a client's config` },
       { name: 'watch', summary: msg`Stand between a client and its server, with a live view` },
       { name: 'record', summary: msg`Stand between a client and its server, and record` },
+      { name: 'recordings', summary: msg`List the taps' recordings by server, client and time` },
       { name: 'show', summary: msg`Read a recording back` },
     ],
   },

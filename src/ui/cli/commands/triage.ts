@@ -1,5 +1,5 @@
-import { triage } from '../../../app/operations/triage.ts';
-import { newestRecording } from '../../../app/recordings/reading.ts';
+import { triage, triageAll } from '../../../app/operations/triage.ts';
+import { findRecordings } from '../../../app/recordings/find-recordings.ts';
 import type { PolicyOptions } from '../../../app/verdicts/judge.ts';
 import type { Verdict } from '../../../app/verdicts/verdict.ts';
 import { errorMessage } from '../../../core/base/failure.ts';
@@ -30,13 +30,18 @@ const timeoutFlag = withDefault(
 );
 
 export const command: Command = {
-  usage: '[FILE]',
+  usage: '[FILE | @NAME]…',
   flags: [aiFlag, yesFlag, providerFlag, modelFlag, baseUrlFlag, timeoutFlag, caFlag, ...VERDICT_FLAGS],
-  examples: ['triage', 'triage session.jsonl --json', 'triage session.jsonl --ai'],
+  examples: ['triage', 'triage @github @files', 'triage session.jsonl --json', 'triage session.jsonl --ai'],
   async run(context) {
-    const path = context.takeOptional() ?? newestRecording(context.runtime);
+    const { runtime } = context;
+    const operands = context.takeRest();
     context.expectNoMore();
-    const operation = (policy: PolicyOptions): Promise<Verdict> => triage(context.runtime, path, policy);
+    const recordings = await findRecordings(runtime, operands, { wholeRun: true });
+    const [{ path }] = recordings;
+    const isOneFile = operands.length === 1 && operands[0] === path;
+    const operation = (policy: PolicyOptions): Promise<Verdict> =>
+      isOneFile ? triage(runtime, path, policy) : triageAll(runtime, recordings, policy);
     return context.get(aiFlag) ? withDiagnosis(context, operation) : giveVerdict(context, operation);
   },
 };
@@ -65,10 +70,17 @@ async function withDiagnosis(
   if (context.wantsJson) {
     try {
       const text = await consult();
-      const extra = { diagnosis: text === undefined ? null : { model: endpoint.model, text } };
+      const extra = {
+        ...verdict.extra,
+        diagnosis: text === undefined ? null : { model: endpoint.model, text },
+      };
       return printVerdict(context, { ...verdict, extra });
     } catch (error) {
-      const extra = { diagnosis: null, diagnosisFailure: context.runtime.clean(errorMessage(error)) };
+      const extra = {
+        ...verdict.extra,
+        diagnosis: null,
+        diagnosisFailure: context.runtime.clean(errorMessage(error)),
+      };
       printVerdict(context, { ...verdict, extra });
       // Standard output has had its one JSON value.
       context.wantsJson = false;

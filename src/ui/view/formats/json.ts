@@ -44,12 +44,14 @@ function findingJson({
   evidence,
   witness,
   sdk,
+  server,
 }: Finding): JsonObject {
   return {
     rule,
     severity,
     subject,
     pointer,
+    server,
     file: location?.path,
     line: location?.line,
     column: location?.column,
