@@ -70,9 +70,13 @@ export function attachAll(runtime: Runtime, { client, self }: AttachOptions): Pr
 
 function expectKnownName(self: readonly string[]): void {
   if (isKnownAsMcptap(self)) return;
-  throw new Failure('usage', msg`mcptap runs as ${self.join(' ')}, and detach would not recognise it by that name.`, {
-    hint: msg`Rename the file to mcptap, or to a name such as mcptap-2.`,
-  });
+  throw new Failure(
+    'usage',
+    msg`mcptap runs as ${self.join(' ')}, and detach would not recognise it by that name.`,
+    {
+      hint: msg`Rename the file to mcptap, or to a name such as mcptap-2.`,
+    },
+  );
 }
 
 function refusalOf({ name, client, definition, file, whyUnread }: ServerEntry): Failure | undefined {

@@ -37,7 +37,11 @@ export function overlap(a: Run, b: Run): boolean {
 function mayShareClient(a: ListedRecording, b: ListedRecording): boolean {
   if (a.isFailedTest || b.isFailedTest) return false;
   if (a.client === undefined || b.client === undefined || a.client === b.client) return true;
-  return a.client.split(a.server).join() === b.client.split(b.server).join();
+  const pieces = a.client.split(a.server);
+  return pieces.some(
+    (_, at) =>
+      at > 0 && pieces.slice(0, at).join(a.server) + b.server + pieces.slice(at).join(a.server) === b.client,
+  );
 }
 
 function continuesByParent(run: Run, next: ListedRecording): boolean {
@@ -55,17 +59,21 @@ function continuesByTime(run: Run, next: ListedRecording): boolean {
   return pause < 0 && endOf(earlier) <= next.startedAt;
 }
 
-/** A client that shuts down all its servers and starts every one of them again has begun a new run. */
+/** A client that shuts down all its servers and starts just those again has begun a new run. */
 function splitWhereStartedOver(run: Run): Run[] {
   const cut = run.findIndex(({ startedAt }, index) => {
     const [before, after] = [run.slice(0, index), run.slice(index)];
     return (
       before.some(({ closed }) => closed?.by === 'client') &&
       endOf(before) <= startedAt &&
-      before.every(({ server }) => after.some((each) => each.server === server))
+      serversOf(before) === serversOf(after)
     );
   });
   return cut < 0 ? [run] : [run.slice(0, cut), ...splitWhereStartedOver(run.slice(cut))];
+}
+
+function serversOf(run: Run): string {
+  return [...new Set(run.map(({ server }) => server))].sort().join('\0');
 }
 
 function startOf(run: Run): number {

@@ -4,7 +4,12 @@ const NAME_FLAG = '--name=';
 
 /** The words that go before a server's command to run it behind `watch`. A whole command line takes no `--`. */
 export function tapWords(self: readonly string[], isCommandLine: boolean, name?: string): string[] {
-  return [...self, 'watch', ...(name === undefined ? [] : [NAME_FLAG + name]), ...(isCommandLine ? [] : ['--'])];
+  return [
+    ...self,
+    'watch',
+    ...(name === undefined ? [] : [NAME_FLAG + name]),
+    ...(isCommandLine ? [] : ['--']),
+  ];
 }
 
 /** Whether `tapLength` would know a tap that these words run. */
