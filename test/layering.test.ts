@@ -9,7 +9,7 @@ const GROUPS = {
   net: ['transport', 'client server proxy auth api'],
   features: [
     'mock check lint verify answer-diff triage health export client-configs',
-    'preflight serve scenario stats bench session',
+    'preflight serve scenario stats bench',
     'fuzz viewer',
   ],
   app: [''],

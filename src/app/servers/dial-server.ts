@@ -19,8 +19,13 @@ export async function dialServer(
   options: DialOptions,
   interruption?: AbortSignal,
 ): Promise<ServerDial> {
+  const note = options.onTransportNote ?? runtime.note;
+  if (server.session) {
+    const { dialSession } = await import('../../net/transport/session/session-link.ts');
+    const origin = server.kind === 'stdio' ? { command: server.launch.command } : { url: server.url.href };
+    return { dial: dialSession(server.session, { tap, note, origin }), close() {} };
+  }
   if (server.kind === 'stdio') {
-    const note = options.onTransportNote ?? runtime.note;
     return { dial: dialStdio(server.launch, { system: runtime.host, tap, note, interruption }), close() {} };
   }
   // A local server never pays for TLS and OAuth.

@@ -1,3 +1,5 @@
+import { Failure } from '../../core/base/failure.ts';
+import { msg } from '../../core/base/text.ts';
 import type { JsonObject } from '../../core/base/json.ts';
 import { withExtensions } from '../../core/protocol/extensions.ts';
 import { TASKS_EXTENSION } from '../../core/protocol/meta.ts';
@@ -68,6 +70,7 @@ export async function openServer(
     followsTasks = true,
   } = options;
   const server = await resolveServer(runtime, spec, options);
+  expectSessionVersion(server, options.protocolVersion);
   const signal = options.signal ?? runtime.signal;
   const observer = options.observe?.(isQuiet);
   // Frames pass the redactor even when nothing shows them, so that it can mask their secrets in messages.
@@ -90,7 +93,7 @@ export async function openServer(
       // The handshake revisions have tasks of their own, and not that extension.
       legacyCapabilities: capabilities,
       version: options.protocolVersion ?? server.protocolVersion,
-      era: options.era,
+      era: server.session ? undefined : options.era,
       preferredEra: options.preferredEra,
       timeoutMs,
       timers: runtime.timers,
@@ -104,6 +107,13 @@ export async function openServer(
     close();
     throw error;
   }
+}
+
+function expectSessionVersion({ session, protocolVersion = '' }: Server, wanted: string | undefined): void {
+  if (!session || wanted === undefined || wanted === protocolVersion) return;
+  throw new Failure('usage', msg`The session ${session.name} speaks ${protocolVersion}, and not ${wanted}.`, {
+    hint: msg`A connection has one revision. Give --protocol-version to mcptap session start.`,
+  });
 }
 
 /** Opens a server, does the work, and leaves nothing running. */

@@ -25,8 +25,14 @@ export async function resolveServer(
   const form = serverKindOf(spec);
   if (form === 'url') return remoteServer(runtime, { url: spec }, settings);
   if (form === 'file') expectNoDataFile(spec);
-  if (form === 'name')
-    return (await import('./named-server.ts')).namedServer(runtime, spec.slice(1), settings);
+  if (form === 'name') {
+    const name = spec.slice(1);
+    const { sessionServer } = await import('../sessions/session-server.ts');
+    return (
+      (await sessionServer(runtime, name, settings)) ??
+      (await import('./named-server.ts')).namedServer(runtime, name, settings)
+    );
+  }
   return localServer(runtime, { command: parseCommand(spec, runtime.host) }, settings);
 }
 

@@ -41,6 +41,11 @@ export function runningRecordings(runtime: Runtime): Set<string> {
   return new Set(runningTaps(runtime).values());
 }
 
+/** The file that this process records to. */
+export function runningRecordingOf(runtime: Runtime): string | undefined {
+  return runningTaps(runtime).get(String(runtime.host.pid));
+}
+
 /** The process ids of the taps that record to this file. */
 export function tapsWriting(runtime: Runtime, path: string): string[] {
   return [...runningTaps(runtime)].filter(([, other]) => isSameFileAt(path, other)).map(([pid]) => pid);

@@ -43,15 +43,21 @@ export class Connection {
   lastFrame: Frame | undefined;
   /** The latest response, if it matches no request. */
   orphan: Response | undefined;
+  /** Resolves when the server is gone, or the connection has been closed. */
+  readonly lost: Promise<Failure>;
   readonly #listeners: Listeners;
   readonly #waiters = new Map<string, Waiter>();
   /** The answers that we are working out for the server, each with the key of its request if it made one. */
   readonly #pendingAnswers = new Map<AbortController, string | undefined>();
   #lostBecause: Failure | undefined;
+  #onLost: (reason: Failure) => void = () => {};
   #nextId = 1;
 
   constructor(dial: Dial, listeners: Listeners) {
     this.#listeners = listeners;
+    this.lost = new Promise((resolve) => {
+      this.#onLost = resolve;
+    });
     this.link = dial({
       receive: (frame) => void this.#receive(frame),
       lost: (reason) => this.#markLost(reason),
@@ -134,6 +140,7 @@ export class Connection {
 
   #markLost(reason: Failure): void {
     this.#lostBecause ??= reason;
+    this.#onLost(reason);
     for (const waiter of this.#waiters.values()) waiter.reject(reason);
     this.#waiters.clear();
     for (const withdrawal of this.#pendingAnswers.keys()) withdrawal.abort();

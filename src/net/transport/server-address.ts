@@ -1,4 +1,5 @@
 import { Failure } from '../../core/base/failure.ts';
+import type { JsonObject } from '../../core/base/json.ts';
 import { msg } from '../../core/base/text.ts';
 import type { Redactor } from '../../core/redaction/redactor.ts';
 import type { HeaderMap } from '../../core/trace/event.ts';
@@ -6,9 +7,18 @@ import type { LoginSettings } from './login-settings.ts';
 import { isUrl } from './server-argument.ts';
 import type { Environment, Launch } from './system.ts';
 
+/** Where a running `mcptap session` listens. */
+export interface SessionAddress {
+  readonly name: string;
+  readonly socket: string;
+  readonly token: string;
+}
+
 interface AnyServer {
   /** Its entry's name, if it comes from a config. */
   readonly name?: string | undefined;
+  /** It is reached through this session's connection, on which `capabilities` were declared. */
+  readonly session?: (SessionAddress & { readonly capabilities: JsonObject }) | undefined;
   /** The only revision to speak with it, where its entry pins one. */
   readonly protocolVersion?: string | undefined;
 }

@@ -65,7 +65,7 @@ export const command: Command = {
       giveVerdict(context, (policy) => test(runtime, paths, { ...options, ...policy }));
     if (!context.get(watchFlag)) return runOnce();
 
-    const { repeatOnChange } = await import('../../../app/scenarios/watch-files.ts');
+    const { repeatOnChange } = await import('../../../app/scenarios/repeat-on-change.ts');
     let code = SUCCESS;
     await repeatOnChange(runtime, paths, async (changed) => {
       if (changed !== undefined) context.note(msg`${changed} has changed.`);
