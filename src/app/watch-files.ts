@@ -1,4 +1,4 @@
-import { type Stats } from 'node:fs';
+import type { Stats } from 'node:fs';
 import { relative } from 'node:path';
 import { watch } from 'chokidar';
 import { errorMessage } from '../core/base/failure.ts';
@@ -26,7 +26,6 @@ export interface WatchedFiles {
 export interface FileChanges {
   /** Waits for a change since the last call, and for quiet. Gives the files, or none once `stop` has aborted. */
   next(): Promise<string[]>;
-  readonly isPending: boolean;
   close(): Promise<void>;
 }
 
@@ -67,9 +66,6 @@ export async function watchFiles(
       const paths = [...changed];
       changed.clear();
       return stop.aborted ? [] : paths;
-    },
-    get isPending() {
-      return changed.size > 0;
     },
     close: () => watcher.close(),
   };

@@ -7,6 +7,7 @@ import { scoreOf } from '../../features/check/score.ts';
 import type { Grading } from '../../features/check/tally.ts';
 import { BadLines, Reading } from '../recordings/reading.ts';
 import type { Runtime } from '../runtime.ts';
+import { outsideSession } from '../sessions/session-server.ts';
 import type { FileTarget, ServerTarget } from '../targets/target.ts';
 import type { PolicyOptions } from '../verdicts/judge.ts';
 import { judge } from '../verdicts/judge.ts';
@@ -40,7 +41,7 @@ export async function check(
   const verdict = await judge(runtime, 'check', options, async () => {
     const examined =
       target.kind === 'server'
-        ? await checkServer(runtime, target.server, grading, options)
+        ? await checkServer(runtime, outsideSession(runtime, target.server), grading, options)
         : await checkRecording(runtime, target.path, grading);
     revisions = examined.revisions;
     lockedOut = examined.lockedOut;

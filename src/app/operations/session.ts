@@ -8,12 +8,25 @@ import { tryParseJson } from '../../core/base/json-parse.ts';
 import { writeJson } from '../../core/base/json-write.ts';
 import { msg } from '../../core/base/text.ts';
 import { unlessAborted, within } from '../../core/base/timers.ts';
-import { decodeFailure, decodeText, encodeFailure, encodeText, readChannel, writeControl } from '../../net/transport/session/channel.ts';
+import {
+  decodeFailure,
+  decodeText,
+  encodeFailure,
+  encodeText,
+  readChannel,
+  writeControl,
+} from '../../net/transport/session/channel.ts';
 import { askSession } from '../../net/transport/session/session-link.ts';
 import { Runtime } from '../runtime.ts';
 import { resolveServer } from '../servers/resolve-server.ts';
 import type { ServerSettings } from '../servers/server-settings.ts';
-import { readSessionFile, removeSessionFile, SESSION_NAME, type SessionFile, sessionNames } from '../sessions/session-file.ts';
+import {
+  readSessionFile,
+  removeSessionFile,
+  SESSION_NAME,
+  type SessionFile,
+  sessionNames,
+} from '../sessions/session-file.ts';
 import type { SessionPlan } from '../sessions/session-plan.ts';
 import { sessionEnded } from '../sessions/session-server.ts';
 
@@ -25,7 +38,11 @@ export interface StartOptions extends Pick<ServerSettings, 'consent'> {
 }
 
 /** Starts a session in the background, and gives its status once the server has answered. */
-export async function startSession(runtime: Runtime, plan: SessionPlan, { launcher, consent }: StartOptions): Promise<JsonObject> {
+export async function startSession(
+  runtime: Runtime,
+  plan: SessionPlan,
+  { launcher, consent }: StartOptions,
+): Promise<JsonObject> {
   const { name } = plan;
   if (!SESSION_NAME.test(name))
     throw new Failure('usage', msg`"${name}" cannot be a session's name.`, {
@@ -40,9 +57,17 @@ export async function startSession(runtime: Runtime, plan: SessionPlan, { launch
       hint: msg`Give the server itself as SERVER.`,
     });
   if (server.kind === 'http' && plan.watchedPaths.length > 0)
-    throw new Failure('usage', msg`Only a server that mcptap starts can be restarted on a change, and this is a URL.`);
+    throw new Failure(
+      'usage',
+      msg`Only a server that mcptap starts can be restarted on a change, and this is a URL.`,
+    );
   const [program = '', ...args] = launcher;
-  const child = spawn(program, args, { env: runtime.host.env, detached: true, windowsHide: true, stdio: ['pipe', 'pipe', 'ignore'] });
+  const child = spawn(program, args, {
+    env: runtime.host.env,
+    detached: true,
+    windowsHide: true,
+    stdio: ['pipe', 'pipe', 'ignore'],
+  });
   child.stdin.on('error', () => {}).end(writeJson(plan));
   const started = new Promise<JsonObject>((resolve, reject) => {
     let failure = new Failure('unreachable', msg`The session's process ended before its server had started.`);
@@ -67,8 +92,14 @@ export async function startSession(runtime: Runtime, plan: SessionPlan, { launch
 }
 
 /** The work of a session's own process. It reports to `startSession` on its standard output. */
-export async function serveSession(starter: Runtime, { stdin, stdout }: { readonly stdin: Readable; readonly stdout: Writable }): Promise<void> {
-  const [{ sessionPlan }, { Session }] = await Promise.all([import('../sessions/session-plan.ts'), import('../sessions/session.ts')]);
+export async function serveSession(
+  starter: Runtime,
+  { stdin, stdout }: { readonly stdin: Readable; readonly stdout: Writable },
+): Promise<void> {
+  const [{ sessionPlan }, { Session }] = await Promise.all([
+    import('../sessions/session-plan.ts'),
+    import('../sessions/session.ts'),
+  ]);
   const runtime = new Runtime(starter.host, {
     note: (text, clean) => writeControl(stdout, { note: encodeText(text, clean) }),
     signal: () => starter.signal,
@@ -79,7 +110,8 @@ export async function serveSession(starter: Runtime, { stdin, stdout }: { readon
     const server = await resolveServer(runtime, plan.spec, { ...plan, consent: async () => true });
     await new Session(runtime, server, plan).run((status) => writeControl(stdout, { status }));
   } catch (error) {
-    const failure = error instanceof Failure ? error : new Failure('unreachable', msg`${errorMessage(error)}`);
+    const failure =
+      error instanceof Failure ? error : new Failure('unreachable', msg`${errorMessage(error)}`);
     writeControl(stdout, { failure: encodeFailure(failure, runtime.clean) });
   } finally {
     runtime.close();
@@ -88,12 +120,20 @@ export async function serveSession(starter: Runtime, { stdin, stdout }: { readon
 
 /** The status of each session. One that has ended by itself is listed until a command has been told so. */
 export function listSessions(runtime: Runtime): Promise<JsonObject[]> {
-  return Promise.all(sessionNames(runtime).flatMap((name) => readSessionFile(runtime, name) ?? []).map(statusOf));
+  return Promise.all(
+    sessionNames(runtime)
+      .flatMap((name) => readSessionFile(runtime, name) ?? [])
+      .map(statusOf),
+  );
 }
 
-export async function restartSession(runtime: Runtime, name: string): Promise<JsonObject> {
+export async function restartSession(
+  runtime: Runtime,
+  name: string,
+  signal = runtime.signal,
+): Promise<JsonObject> {
   const file = sessionNamed(runtime, name);
-  const status = await unlessAborted(runtime.signal, askSession(file, 'restart', runtime.note));
+  const status = await unlessAborted(signal, askSession(file, 'restart', runtime.note));
   if (status) return status;
   removeSessionFile(runtime, file);
   throw sessionEnded(file);
@@ -109,7 +149,9 @@ export async function stopSession(runtime: Runtime, name: string): Promise<JsonO
 
 async function statusOf(file: SessionFile): Promise<JsonObject> {
   const { name, endedIdle } = file;
-  const asked = askSession(file, 'status', () => {}).then((status) => status ?? { name, status: 'ended', idleSeconds: endedIdle });
+  const asked = askSession(file, 'status', () => {}).then(
+    (status) => status ?? { name, status: 'ended', idleSeconds: endedIdle },
+  );
   return (await within(STATUS_TIMEOUT_MS, asked)) ?? { name, status: 'unresponsive' };
 }
 

@@ -1,3 +1,4 @@
+import { Failure } from '../../core/base/failure.ts';
 import { msg } from '../../core/base/text.ts';
 import type { Sink } from '../../core/trace/sink.ts';
 import { allOf } from '../../core/trace/sink.ts';
@@ -8,6 +9,7 @@ import type { Exit } from '../../net/transport/stdio/server-process.ts';
 import type { Runtime } from '../runtime.ts';
 import type { HttpProxyOptions } from '../taps/http-proxies.ts';
 import { observers } from '../taps/recording-sink.ts';
+import type { ReloadOptions } from '../taps/reloader.ts';
 import type { SpanOptions } from '../taps/span-stream.ts';
 import { withSpans } from '../taps/with-spans.ts';
 
@@ -18,6 +20,8 @@ export interface WatchOptions extends HttpProxyOptions {
   readonly isRaw?: boolean | undefined;
   /** Sends a span for each call to a collector. */
   readonly otlp?: SpanOptions | undefined;
+  /** Restarts the server under its client when files change. */
+  readonly reload?: ReloadOptions | undefined;
   /** Hands a launched server the signals that are meant for it. Returns the function that stops doing so. */
   forwardSignals(passOn: (signal: NodeJS.Signals) => void): () => void;
 }
@@ -32,7 +36,11 @@ export async function watch(
   options: WatchOptions,
 ): Promise<Exit | undefined> {
   const { host, note, configFailure } = runtime;
-  const { isRaw } = options;
+  const { isRaw, reload } = options;
+  if (reload && (server?.kind !== 'stdio' || server.session))
+    throw new Failure('usage', msg`Only a server that this command starts can be reloaded.`, {
+      hint: msg`Give its command as SERVER. A session restarts its own server with mcptap session start --watch.`,
+    });
   const isObserved = mayObserve(runtime, isRaw);
   if (configFailure) {
     note(msg`Warning: ${configFailure.message}`);
@@ -46,7 +54,17 @@ export async function watch(
   return withSpans(runtime, configFailure ? undefined : options.otlp, async (spans) => {
     const openTap = (): Tap =>
       new Tap(isObserved ? observers(runtime, options.openSinks(), { isRaw, spans }) : allOf([]));
-    if (server?.kind !== 'stdio' || options.listen) {
+    if (reload && server?.kind === 'stdio') {
+      const [{ withReloading }, { serveDial }] = await Promise.all([
+        import('../taps/reloader.ts'),
+        import('../taps/http-proxies.ts'),
+      ]);
+      await withReloading(runtime, server.launch, openTap, reload, (dial) =>
+        serveDial(runtime, dial, options),
+      );
+      return undefined;
+    }
+    if (server?.kind !== 'stdio' || server.session || options.listen) {
       await (await import('../taps/http-proxies.ts')).proxyOverHttp(runtime, server, openTap, options);
       return undefined;
     }

@@ -1,6 +1,6 @@
 import { Failure } from '../../core/base/failure.ts';
-import { msg } from '../../core/base/text.ts';
 import type { JsonObject } from '../../core/base/json.ts';
+import { msg } from '../../core/base/text.ts';
 import { withExtensions } from '../../core/protocol/extensions.ts';
 import { TASKS_EXTENSION } from '../../core/protocol/meta.ts';
 import { redacting } from '../../core/redaction/event-redactor.ts';

@@ -11,12 +11,12 @@ const SKIPPED_FOLDER = /^(?:\..+|node_modules|__pycache__|venv|site-packages)$/;
 const SKIPPED_FILE =
   /^\.(?!env)|^#|^4913$|~$|\.(?:jsonl|ndjson|log|db|sqlite3?|pyc|pid|lock|sock|te?mp|sw[a-p]|bak|tsbuildinfo)(?:[-.]\w+)?$/i;
 /** A file that changes during this many starts in a row is written by the server itself. */
-const MAX_STARTS_IN_A_ROW = 2;
+const MAX_STARTS_IN_A_ROW = 3;
 
 export interface Restarter {
   /** A change was seen. Requests should wait from now on, since they are meant for the new code. */
   hold(): void;
-  /** Never rejects. */
+  /** Resolves when the server has started or failed to, or a later restart has taken over. */
   restart(changed: readonly string[]): Promise<void>;
   note(text: Text): void;
 }
@@ -34,10 +34,14 @@ export async function restartOnChange(
   const { host, state } = runtime;
   const targets = paths.map((path) => existingPath(host.cwd, path));
   const serversOwn = new Set<string>();
+  let starts = 0;
+  let cameDuringStart = false;
   const isWatched = (path: string, isFolder: boolean): boolean => {
     if (targets.includes(path)) return true;
     if (path === state.path || !targets.some((target) => contains(target, path))) return false;
-    return isFolder ? !SKIPPED_FOLDER.test(basename(path)) : isSource(path) || !SKIPPED_FILE.test(basename(path));
+    return isFolder
+      ? !SKIPPED_FOLDER.test(basename(path))
+      : isSource(path) || !SKIPPED_FILE.test(basename(path));
   };
   const changes = await watchFiles(
     runtime,
@@ -45,10 +49,12 @@ export async function restartOnChange(
       // A build may delete a folder and make it again, which only a folder above it shows.
       roots: targets.map((target) => (contains(host.cwd, target) ? host.cwd : dirname(target))),
       isIgnored: (path, stats) =>
-        !targets.some((target) => contains(path, target)) &&
-        !isWatched(path, stats.isDirectory()),
+        !targets.some((target) => contains(path, target)) && !isWatched(path, stats.isDirectory()),
       counts: (path) => isWatched(path, false) && !serversOwn.has(path),
-      onChange: () => restarter.hold(),
+      onChange() {
+        cameDuringStart ||= starts > 0;
+        restarter.hold();
+      },
     },
     stop,
   );
@@ -56,13 +62,18 @@ export async function restartOnChange(
     let inARow = 0;
     for (let changed = await changes.next(); changed.length > 0; changed = await changes.next()) {
       const files = changed.map((path) => resolve(host.cwd, path));
-      if (files.some((path) => isSource(path) || targets.includes(path))) inARow = 0;
+      const mayBeOwn = cameDuringStart && !files.some((path) => isSource(path) || targets.includes(path));
+      inARow = mayBeOwn ? inARow + 1 : 0;
       if (inARow >= MAX_STARTS_IN_A_ROW) {
         for (const path of files) serversOwn.add(path);
-        restarter.note(msg`The server seems to write ${changed.join(', ')} itself, so changes there no longer restart it.`);
+        restarter.note(
+          msg`The server seems to write ${changed.join(', ')} itself, so changes there no longer restart it.`,
+        );
       }
-      await restarter.restart(changed);
-      inARow = changes.isPending ? inARow + 1 : 0;
+      cameDuringStart = false;
+      starts++;
+      // It is not waited for, so that a build which hangs as it starts is replaced by the next.
+      void restarter.restart(changed).finally(() => starts--);
     }
   };
   return { ended: run().finally(() => changes.close()) };

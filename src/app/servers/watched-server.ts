@@ -1,17 +1,14 @@
 import { english, type Text } from '../../core/base/text.ts';
-import type { Contract } from '../../core/contract/contract.ts';
 import { redactContract } from '../../core/contract/redact-contract.ts';
 import type { Era } from '../../core/protocol/era.ts';
 import { redacting } from '../../core/redaction/event-redactor.ts';
-import type { Finding } from '../../core/report/report.ts';
 import type { Sink } from '../../core/trace/sink.ts';
 import type { MonitoredServer } from '../../features/health/monitor.ts';
 import { probe } from '../../features/health/probe.ts';
 import type { HealthRecord } from '../../features/health/record.ts';
 import type { Server } from '../../net/transport/server-address.ts';
 import type { Runtime } from '../runtime.ts';
-import { judge } from '../verdicts/judge.ts';
-import { worstFirst } from '../verdicts/verdict.ts';
+import { driftBetween } from '../verdicts/drift-between.ts';
 import type { ConnectOptions } from './open-server.ts';
 import { withClient } from './open-server.ts';
 
@@ -56,11 +53,4 @@ export function watchedServer(
         });
       }),
   };
-}
-
-/** As `diff` would judge it, with the project's levels and suppressions. Most runs never load this. */
-async function driftBetween(runtime: Runtime, before: Contract, after: Contract): Promise<Finding[]> {
-  const { driftReport } = await import('../verdicts/drift-report.ts');
-  const report = await driftReport({ contract: before }, { contract: after }, undefined);
-  return worstFirst(await judge(runtime, 'diff', {}, async () => ({ target: '', report })));
 }

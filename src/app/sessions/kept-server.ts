@@ -71,10 +71,14 @@ export class KeptServer {
   /** `why` is a sentence for the commands that are cut off. It resolves when the start has succeeded or failed. */
   restart(why: Text): Promise<unknown> {
     const { name } = this.#options;
-    const cutOff = new Failure('unreachable', msg`The session ${name} restarted before its server answered.`, {
-      details: [why],
-      hint: msg`Run the command again. The server's state is new.`,
-    });
+    const cutOff = new Failure(
+      'unreachable',
+      msg`The session ${name} restarted before its server answered.`,
+      {
+        details: [why],
+        hint: msg`Run the command again. The server's state is new.`,
+      },
+    );
     return this.#inTurn(cutOff, () => this.#start());
   }
 
@@ -121,7 +125,8 @@ export class KeptServer {
       this.state = { name: 'running', open, shared };
       void open.client.connection.lost.then((reason) => this.#crash(open, reason));
     } catch (error) {
-      const failure = error instanceof Failure ? error : new Failure('unreachable', msg`${errorMessage(error)}`);
+      const failure =
+        error instanceof Failure ? error : new Failure('unreachable', msg`${errorMessage(error)}`);
       this.state = { name: 'crashed', failure: this.#failedStart(failure), closed: this.#closed };
     } finally {
       this.#starting = undefined;

@@ -74,5 +74,6 @@ export function removeSessionFile(runtime: Runtime, file: SessionFile): void {
   if (!ownsSessionFile(runtime, file)) return;
   rmSync(pathOf(runtime, file.name), { force: true });
   // A session that was killed could not remove its socket.
-  if (runtime.host.platform !== 'win32' && file.socket.endsWith('.sock')) rmSync(file.socket, { force: true });
+  if (runtime.host.platform !== 'win32' && file.socket.endsWith('.sock'))
+    rmSync(file.socket, { force: true });
 }

@@ -30,6 +30,7 @@ export async function sessionServer(
     );
   return {
     ...serverIn(runtime, described),
+    name,
     protocolVersion: asString(described.protocolVersion),
     session: { ...file, capabilities: asObject(described.capabilities) ?? {} },
   };

@@ -12,7 +12,13 @@ import type { Frame } from '../../core/protocol/frame.ts';
 import { readChannel } from '../../net/transport/session/channel.ts';
 import { askSession } from '../../net/transport/session/session-link.ts';
 import type { Runtime } from '../runtime.ts';
-import { readSessionFile, removeSessionFile, type SessionFile, sessionsFolder, writeSessionFile } from './session-file.ts';
+import {
+  readSessionFile,
+  removeSessionFile,
+  type SessionFile,
+  sessionsFolder,
+  writeSessionFile,
+} from './session-file.ts';
 
 /** macOS allows the fewest. */
 const MAX_SOCKET_PATH_BYTES = 103;
@@ -22,7 +28,11 @@ const GREETING_TIMEOUT_MS = 10_000;
 export type OnConnection = (socket: Socket, action: string) => ((frame: Frame) => void) | undefined;
 
 /** Takes the name, and listens where only this user can connect. The socket is gone when the runtime is closed. */
-export async function listenAsSession(runtime: Runtime, name: string, onConnection: OnConnection): Promise<SessionFile> {
+export async function listenAsSession(
+  runtime: Runtime,
+  name: string,
+  onConnection: OnConnection,
+): Promise<SessionFile> {
   const { host, config } = runtime;
   const file: SessionFile = {
     name,

@@ -10,8 +10,8 @@ import type { Server } from '../../net/transport/server-address.ts';
 import { encodeFailure, encodeText, writeControl, writeFrame } from '../../net/transport/session/channel.ts';
 import type { Runtime } from '../runtime.ts';
 import { nameOfServer } from '../servers/resolve-server.ts';
-import { runningRecordingOf } from '../taps/running-taps.ts';
 import { observer, recordTo, recordToState } from '../taps/recording-sink.ts';
+import { runningRecordingOf } from '../taps/running-taps.ts';
 import { KeptServer } from './kept-server.ts';
 import { ownsSessionFile, removeSessionFile, writeSessionFile } from './session-file.ts';
 import type { SessionPlan } from './session-plan.ts';
@@ -55,7 +55,8 @@ export class Session {
       sink: observer(runtime, {
         write: (event) => {
           this.#recording.write(event);
-          if (event.kind === 'stderr') for (const socket of this.#joined) writeControl(socket, { stderr: event.text });
+          if (event.kind === 'stderr')
+            for (const socket of this.#joined) writeControl(socket, { stderr: event.text });
         },
         flush: () => this.#recording.flush?.(),
       }),
@@ -74,7 +75,10 @@ export class Session {
     void aborted(runtime.signal).then(() => this.#ending.abort('signal'));
     this.#kept.hold();
     const file = await listenAsSession(runtime, name, (socket, action) => this.#serve(socket, action));
-    const fileCheck = setInterval(() => ownsSessionFile(runtime, file) || this.#ending.abort('stop'), FILE_CHECK_MS);
+    const fileCheck = setInterval(
+      () => ownsSessionFile(runtime, file) || this.#ending.abort('stop'),
+      FILE_CHECK_MS,
+    );
     const stopped = aborted(signal).then(() => this.#kept.stop());
     try {
       await this.#watchFiles();
@@ -96,9 +100,9 @@ export class Session {
   }
 
   #openRecording(): Sink[] {
-    const { isRecorded, recordPath } = this.#plan;
-    if (recordPath !== undefined) return [recordTo(this.#runtime, recordPath)];
-    return isRecorded ? recordToState(this.#runtime) : [];
+    const { name, isRecorded, recordPath } = this.#plan;
+    if (recordPath !== undefined) return [recordTo(this.#runtime, recordPath, { name })];
+    return isRecorded ? recordToState(this.#runtime, name) : [];
   }
 
   async #watchFiles(): Promise<void> {
@@ -139,14 +143,18 @@ export class Session {
     }
     const { client } = await this.#kept.running();
     const described = { ...describeServer(this.#runtime, this.#server), capabilities: this.#capabilities };
-    this.#finish(socket, action === 'restart' ? this.#status() : { ...described, protocolVersion: client.version });
+    this.#finish(
+      socket,
+      action === 'restart' ? this.#status() : { ...described, protocolVersion: client.version },
+    );
   }
 
   #join(socket: Socket): (frame: Frame) => void {
     const joining = this.#kept.running().then(({ join }) => {
       if (socket.destroyed) return undefined;
       this.#joined.add(socket);
-      for (const text of this.#reset ? [this.#reset, ...this.#unheard] : this.#unheard) this.#tell(socket, text);
+      for (const text of this.#reset ? [this.#reset, ...this.#unheard] : this.#unheard)
+        this.#tell(socket, text);
       this.#reset = undefined;
       this.#unheard = [];
       const link = join({ receive: (frame) => writeFrame(socket, frame), lost() {} });
@@ -198,7 +206,8 @@ export class Session {
   }
 
   #fail(socket: Socket, error: unknown): void {
-    const failure = error instanceof Failure ? error : new Failure('unreachable', msg`${errorMessage(error)}`);
+    const failure =
+      error instanceof Failure ? error : new Failure('unreachable', msg`${errorMessage(error)}`);
     this.#finish(socket, { failure: encodeFailure(failure, this.#runtime.clean) });
   }
 

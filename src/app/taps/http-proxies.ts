@@ -5,6 +5,7 @@ import type { Tap } from '../../core/trace/tap.ts';
 import { bridgeDial } from '../../net/proxy/bridge.ts';
 import { HttpProxy } from '../../net/proxy/http-proxy.ts';
 import type { ProxyRoute } from '../../net/proxy/routes.ts';
+import type { Dial } from '../../net/transport/link.ts';
 import { ENDPOINT_PATH } from '../../net/transport/listener/mcp-endpoint.ts';
 import type { RemoteServer, Server } from '../../net/transport/server-address.ts';
 import { parseServerUrl } from '../../net/transport/server-address.ts';
@@ -38,16 +39,13 @@ export async function proxyOverHttp(
   openTap: () => Tap,
   options: HttpProxyOptions,
 ): Promise<void> {
-  const { listen, streams, onFailure } = options;
+  const { listen } = options;
   const stop = runtime.signal;
-  if (listen && server?.kind === 'stdio') {
-    const { dial } = await dialServer(runtime, server, openTap(), options);
-    await keepOpenUntil(
-      stop,
-      await offerOverHttp(runtime, dial, { listen, maxClients: MAX_SERVER_PROCESSES, onFailure }),
-    );
-  } else if (listen && server?.kind !== 'stdio') {
-    const routes = routesOf(runtime, server, options);
+  if (server && (server.kind === 'stdio' || server.session || !listen)) {
+    const { dial, close } = await dialServer(runtime, server, openTap(), options);
+    await serveDial(runtime, dial, options).finally(close);
+  } else if (listen) {
+    const routes = routesOf(runtime, server?.kind === 'http' ? server : undefined, options);
     const proxy = new HttpProxy(routes, networkFor(runtime, options), openTap());
     await keepOpenUntil(
       stop,
@@ -58,10 +56,21 @@ export async function proxyOverHttp(
         listen,
       ),
     );
-  } else if (server) {
-    const { dial, close } = await dialServer(runtime, server, openTap(), options);
-    await serveStdio(bridgeDial(dial, { stopped: aborted(stop), onFailure }), streams, stop).finally(close);
   }
+}
+
+/** Offers a server to the client on `streams`, or to those of a listener. */
+export async function serveDial(
+  runtime: Runtime,
+  dial: Dial,
+  { listen, streams, onFailure }: HttpProxyOptions,
+): Promise<void> {
+  const stop = runtime.signal;
+  if (!listen) return serveStdio(bridgeDial(dial, { stopped: aborted(stop), onFailure }), streams, stop);
+  await keepOpenUntil(
+    stop,
+    await offerOverHttp(runtime, dial, { listen, maxClients: MAX_SERVER_PROCESSES, onFailure }),
+  );
 }
 
 function routesOf(

@@ -8,7 +8,7 @@ import { modernOnlyOutputs, nonObjectOutputs } from '../../core/contract/output-
 import { differingParts, usesExtensions } from '../../core/contract/plain-view.ts';
 import { redactContract } from '../../core/contract/redact-contract.ts';
 import type { Era } from '../../core/protocol/era.ts';
-import { legacy, modern } from '../../core/protocol/era.ts';
+import { eraOfVersion, legacy, modern } from '../../core/protocol/era.ts';
 import { LISTING_EXTENSIONS, withExtensions } from '../../core/protocol/extensions.ts';
 import { LISTS } from '../../core/protocol/methods.ts';
 import type { Client } from '../../net/client/client.ts';
@@ -48,10 +48,15 @@ export async function liveContract(
   const { protocolVersion, preferredEra, isPlain, isForSnapshot, baseline, onIncomplete = refuse } = options;
   const declared = isPlain ? {} : EVERYTHING;
   const chosen = options.capabilities?.extensions;
-  const capabilities = withExtensions(
-    { ...declared, extensions: chosen },
-    baseline ? (baseline.clientExtensions ?? []) : LISTING_EXTENSIONS,
-  );
+  // A session's handshake has fixed what its server lists, so no other view can be had there.
+  const fixed =
+    eraOfVersion(server.protocolVersion ?? '') === legacy ? server.session?.capabilities : undefined;
+  const capabilities =
+    fixed ??
+    withExtensions(
+      { ...declared, extensions: chosen },
+      baseline ? (baseline.clientExtensions ?? []) : LISTING_EXTENSIONS,
+    );
   const extensions = members(capabilities.extensions).map(([id]) => id);
   const { client, shown } = await withClient(
     runtime,
@@ -69,15 +74,17 @@ export async function liveContract(
     capabilities: JsonObject,
     work: (client: Client) => Promise<T>,
   ): Promise<T | undefined> =>
-    withClient(
-      runtime,
-      server,
-      { ...options, capabilities, era, preferredEra: undefined, isQuiet: true },
-      work,
-    ).catch((error: unknown) => {
-      if (error instanceof Failure && error.kind !== 'interrupted') return undefined;
-      throw error;
-    });
+    fixed
+      ? Promise.resolve(undefined)
+      : withClient(
+          runtime,
+          server,
+          { ...options, capabilities, era, preferredEra: undefined, isQuiet: true },
+          work,
+        ).catch((error: unknown) => {
+          if (error instanceof Failure && error.kind !== 'interrupted') return undefined;
+          throw error;
+        });
   const plainTools = isForSnapshot
     ? await tryIn(client.era, {}, (plain) => listAll(plain, LISTS[0]))
     : undefined;
@@ -99,7 +106,7 @@ export async function liveContract(
       : undefined;
   const contract: Contract = {
     ...shown,
-    clientCapabilities: Object.keys(declared),
+    clientCapabilities: Object.keys(fixed ? EVERYTHING : declared),
     clientExtensions: extensions,
     capableOnlyTools: plainTools?.complete
       ? namesMissingFrom(plainTools.items, [...shown.tools.items, ...(shownWithout?.tools.items ?? [])])

@@ -26,7 +26,7 @@ export async function listAll(client: Client, list: List): Promise<Listed> {
 
 /** Adds the entries of all pages to `items`. Gives the reason, if some are missing. */
 export async function readPages(
-  client: Client,
+  client: Pick<Client, 'exchange'> & { readonly options: Pick<Client['options'], 'note'> },
   { key, method }: PagedList,
   items: JsonObject[],
 ): Promise<Text | undefined> {

@@ -5,7 +5,12 @@ import { sameJson } from '../../core/base/json-write.ts';
 import { msg } from '../../core/base/text.ts';
 import { pause, within } from '../../core/base/timers.ts';
 import { legacy, modern } from '../../core/protocol/era.ts';
-import { INTERNAL_ERROR, METHOD_NOT_FOUND, rpcError, VERSION_UNSUPPORTED } from '../../core/protocol/errors.ts';
+import {
+  INTERNAL_ERROR,
+  METHOD_NOT_FOUND,
+  rpcError,
+  VERSION_UNSUPPORTED,
+} from '../../core/protocol/errors.ts';
 import { Frame, type Outcome, outcomeOf, responseFrame } from '../../core/protocol/frame.ts';
 import { cancelledId, type Id, idKey, type Notification, type Request } from '../../core/protocol/message.ts';
 import { progressTokenOf, SUBSCRIPTION_ID, subscriptionOf } from '../../core/protocol/meta.ts';

@@ -23,7 +23,11 @@ const sampleFlag = repeatable(
   msg`answer the next sampling request with this text; repeatable`,
   anyText,
 );
-export const rootFlag = repeatable('--root <path>', msg`offer this folder or URI as a root; repeatable`, anyText);
+export const rootFlag = repeatable(
+  '--root <path>',
+  msg`offer this folder or URI as a root; repeatable`,
+  anyText,
+);
 
 export const ANSWER_FLAGS = [elicitFlag, sampleFlag, rootFlag, declareFlag];
 

@@ -37,7 +37,7 @@ export function clientConfig(context: Context, server: Server | undefined): Json
     .filter(({ flag }) => ![printConfigFlag, cwdFlag, configFlag, yesFlag].some((each) => each === flag))
     .flatMap(({ flag, text }) => [
       flag.isValue && text ? `${nameOf(flag)}=${text}` : nameOf(flag),
-      ...(takesValue(flag) ? [flag.spec.endsWith('<file>') ? resolve(host.cwd, text) : text] : []),
+      ...(takesValue(flag) ? [/<(?:file|path)>$/.test(flag.spec) ? resolve(host.cwd, text) : text] : []),
     ]);
   if (context.runtime.config) flags.push(nameOf(configFlag), resolve(context.runtime.config.path));
   const [program, ...ownArgs] = host.self;

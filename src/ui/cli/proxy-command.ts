@@ -1,5 +1,7 @@
 import { expectCurrentFolder } from '../../app/current-folder.ts';
 import { watch } from '../../app/operations/watch.ts';
+import type { ReloadOptions } from '../../app/taps/reloader.ts';
+import { Failure } from '../../core/base/failure.ts';
 import { msg } from '../../core/base/text.ts';
 import type { Sink } from '../../core/trace/sink.ts';
 import type { Context } from './context.ts';
@@ -7,7 +9,7 @@ import { SUCCESS, signalCode } from './exit-codes.ts';
 import { listenSettings } from './listen-flags.ts';
 import { serverSettings, takeServer } from './operands.ts';
 import { spanOptions } from './otlp-flags.ts';
-import { forwardCredentialsFlag, nameFlag, printConfigFlag, routeFlag } from './proxy-flags.ts';
+import { forwardCredentialsFlag, nameFlag, printConfigFlag, reloadFlag, routeFlag } from './proxy-flags.ts';
 import { noRedactFlag } from './view-flags.ts';
 
 const PASSED_ON: readonly NodeJS.Signals[] = ['SIGINT', 'SIGTERM', 'SIGHUP'];
@@ -44,6 +46,7 @@ export async function runProxy(
     isRaw: context.get(noRedactFlag),
     otlp: spanOptions(context),
     openSinks: () => openSinks(context.get(nameFlag) ?? server?.name),
+    reload: context.has(reloadFlag) ? await reloadOptions(context) : undefined,
     forwardSignals: (passOn) =>
       host.onSignals(host.platform === 'win32' ? PASSED_ON : PASSED_ON_POSIX, passOn),
     onFailure(failure) {
@@ -53,6 +56,21 @@ export async function runProxy(
     },
   });
   return exit?.signal ? signalCode(exit.signal) : (exit?.code ?? code);
+}
+
+async function reloadOptions(context: Context): Promise<ReloadOptions> {
+  const { reloadLines } = await import('../view/reload-view.ts');
+  return {
+    paths: context.get(reloadFlag),
+    onReloaded: ({ ms, changes }) => context.err.printAll(reloadLines(context.err, ms, changes)),
+    onDown: ({ kind, text, details }) =>
+      context.report(
+        new Failure(kind, text, {
+          details,
+          hint: msg`The client stays connected. The next change of a watched file starts the server again.`,
+        }),
+      ),
+  };
 }
 
 /** Node 20 has no middle compiler, and would run the first thousands of frames unoptimised. */

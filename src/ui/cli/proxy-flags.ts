@@ -14,6 +14,11 @@ export const nameFlag = optional(
   msg`the server's name in the recording, for @NAME and server:NAME`,
   anyText,
 );
+export const reloadFlag = repeatable(
+  '--reload <path>',
+  msg`restart the server under its client when this file or folder changes; repeatable`,
+  anyText,
+);
 export const routeFlag = repeatable(
   '--route </prefix=url>',
   msg`with --listen, send this path to that server; repeatable`,

@@ -2,7 +2,11 @@ import { msg } from '../../core/base/text.ts';
 import type { Context } from './context.ts';
 import { anyText, optional, toggle } from './flag.ts';
 
-export const recordFlag = optional('--record <file>', msg`record to this file instead of the state folder`, anyText);
+export const recordFlag = optional(
+  '--record <file>',
+  msg`record to this file instead of the state folder`,
+  anyText,
+);
 export const noRecordFlag = toggle('--no-record', msg`keep no recording`);
 
 export function recordPath(context: Context): string | undefined {

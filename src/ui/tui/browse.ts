@@ -43,6 +43,8 @@ export function browse(state: State, key: string): UpdateResult {
       return state.source === 'client' ? repeat(state, lists) : [hint(state, ONLY_AS_CLIENT)];
     case 'l':
       return state.source === 'client' ? [state, { kind: 'list' }] : [hint(state, ONLY_AS_CLIENT)];
+    case 'R':
+      return state.source === 'client' ? [state, { kind: 'restart' }] : [hint(state, ONLY_AS_CLIENT)];
     default:
       return [state];
   }

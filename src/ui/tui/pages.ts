@@ -43,6 +43,7 @@ const KEYS: readonly [keys: string, does: Text][] = [
   ['o', msg`open the result of the last call`],
   ['i', msg`show the tool's description and schemas`],
   ['l', msg`list the tools again`],
+  ['R', msg`restart the server, or connect again to a URL`],
   ['?', msg`show these keys`],
   ['q', msg`quit`],
 ];

@@ -104,7 +104,7 @@ export type Event =
   | { readonly kind: 'ended'; readonly id: number; readonly notice?: Notice | undefined };
 
 export type Effect =
-  | { readonly kind: 'quit' | 'interrupt' | 'suspend' | 'repaint' | 'list' }
+  | { readonly kind: 'quit' | 'interrupt' | 'suspend' | 'repaint' | 'list' | 'restart' }
   | { readonly kind: 'call'; readonly call: ToolCall }
   | { readonly kind: 'answer'; readonly id: number; readonly outcome: Outcome }
   | { readonly kind: 'show'; readonly id: string };

@@ -1,6 +1,7 @@
 import { Failure } from '../../core/base/failure.ts';
 import { msg, plural, shorten } from '../../core/base/text.ts';
 import { formatDuration } from '../../core/base/units.ts';
+import type { Finding } from '../../core/report/report.ts';
 import type { ProbeReport } from '../../features/health/monitor.ts';
 import { MAX_DRIFT_FINDINGS } from '../../features/health/monitor.ts';
 import type { HealthRecord } from '../../features/health/record.ts';
@@ -30,6 +31,15 @@ export function probeLines(
   }
   const count = probed.contract.tools?.items.length ?? 0;
   const facts = msg`${formatDuration(probed.latencyMs)}, ${plural(count, msg`1 tool`, msg`${count} tools`)}, revision ${probed.version}`;
+  return [
+    ...(isChange ? [`${head(paint.green(screen.say(msg`up`)))}  ${screen.say(facts, clean)}`] : []),
+    ...(drift.length > 0 ? [head(paint.yellow(screen.say(msg`drift`)))] : []),
+    ...driftLines(screen, drift),
+  ];
+}
+
+/** One indented line for each change of a contract. */
+export function driftLines(screen: Screen, drift: readonly Finding[]): string[] {
   const findings = drift
     .slice(0, MAX_DRIFT_FINDINGS)
     .map(
@@ -37,11 +47,7 @@ export function probeLines(
         `${severityLabel(screen, severity, rule)} ${rule}  ${escapeLine(shorten(subject, 200))}: ${screen.say(message)}`,
     );
   const more = drift.length - findings.length;
-  return [
-    ...(isChange ? [`${head(paint.green(screen.say(msg`up`)))}  ${screen.say(facts, clean)}`] : []),
-    ...(drift.length > 0 ? [head(paint.yellow(screen.say(msg`drift`)))] : []),
-    ...indent([...findings, ...(more > 0 ? [screen.say(msg`… and ${more} more`)] : [])]),
-  ];
+  return indent([...findings, ...(more > 0 ? [screen.say(msg`… and ${more} more`)] : [])]);
 }
 
 export function totalsLines(screen: Screen, records: readonly HealthRecord[]): string[] {

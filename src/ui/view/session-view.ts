@@ -28,7 +28,9 @@ export function sessionTable(screen: Screen, sessions: readonly JsonObject[]): s
   const { paint } = screen;
   if (sessions.length === 0)
     return [screen.say(msg`No session is running. Start one with: mcptap session start NAME SERVER`)];
-  const head = [msg`Session`, msg`Status`, msg`Restarts`, msg`Server`].map((text) => paint.bold(screen.say(text)));
+  const head = [msg`Session`, msg`Status`, msg`Restarts`, msg`Server`].map((text) =>
+    paint.bold(screen.say(text)),
+  );
   const [headLine = '', ...lines] = table([
     head,
     ...sessions.map((session) => [

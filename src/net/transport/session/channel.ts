@@ -1,6 +1,14 @@
 import type { Readable, Writable } from 'node:stream';
 import { Failure, type FailureKind } from '../../../core/base/failure.ts';
-import { asArray, asObject, at, isObject, type Json, type JsonObject, stringsIn } from '../../../core/base/json.ts';
+import {
+  asArray,
+  asObject,
+  at,
+  isObject,
+  type Json,
+  type JsonObject,
+  stringsIn,
+} from '../../../core/base/json.ts';
 import { tryParseJson } from '../../../core/base/json-parse.ts';
 import { writeJson } from '../../../core/base/json-write.ts';
 import { drained } from '../../../core/base/streams.ts';
@@ -59,7 +67,10 @@ export function decodeText(json: Json | undefined): Text {
   );
 }
 
-export function encodeFailure({ kind, text, hint, details }: Failure, clean: (value: string) => string): JsonObject {
+export function encodeFailure(
+  { kind, text, hint, details }: Failure,
+  clean: (value: string) => string,
+): JsonObject {
   return {
     kind,
     text: encodeText(text, clean),

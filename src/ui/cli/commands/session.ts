@@ -1,4 +1,10 @@
-import { listSessions, restartSession, serveSession, startSession, stopSession } from '../../../app/operations/session.ts';
+import {
+  listSessions,
+  restartSession,
+  serveSession,
+  startSession,
+  stopSession,
+} from '../../../app/operations/session.ts';
 import { didYouMean } from '../../../core/base/did-you-mean.ts';
 import type { JsonObject } from '../../../core/base/json.ts';
 import { msg } from '../../../core/base/text.ts';
@@ -18,10 +24,29 @@ const ACTIONS = ['start', 'list', 'restart', 'stop'];
 /** What `start` runs in the background. */
 const SERVE = '__serve';
 
-const watchFlag = repeatable('--watch <path>', msg`restart the server when this file or folder changes; repeatable`, anyText);
-const idleFlag = withDefault('--idle <seconds>', msg`end the session after this long without a command`, positiveNumber(msg`seconds`), '1800');
+const watchFlag = repeatable(
+  '--watch <path>',
+  msg`restart the server when this file or folder changes; repeatable`,
+  anyText,
+);
+const idleFlag = withDefault(
+  '--idle <seconds>',
+  msg`end the session after this long without a command`,
+  positiveNumber(msg`seconds`),
+  '1800',
+);
 
-const START_FLAGS = [watchFlag, idleFlag, recordFlag, noRecordFlag, rootFlag, declareFlag, timeoutFlag, versionFlag, ...SERVER_FLAGS];
+const START_FLAGS = [
+  watchFlag,
+  idleFlag,
+  recordFlag,
+  noRecordFlag,
+  rootFlag,
+  declareFlag,
+  timeoutFlag,
+  versionFlag,
+  ...SERVER_FLAGS,
+];
 
 export const command: Command = {
   usage: 'start NAME SERVER | list | restart NAME | stop NAME',
@@ -52,7 +77,9 @@ export const command: Command = {
 
 function act(context: Context, action: string): Promise<JsonObject> {
   if (!ACTIONS.includes(action))
-    throw context.usageFailure(msg`session has no action named ${action}. ${didYouMean(action, ACTIONS) ?? ''}`);
+    throw context.usageFailure(
+      msg`session has no action named ${action}. ${didYouMean(action, ACTIONS) ?? ''}`,
+    );
   const name = context.take('NAME').replace(/^@/, '');
   if (action === 'start') return start(context, name);
   expectNothingElse(context, action);
@@ -87,5 +114,6 @@ function start(context: Context, name: string): Promise<JsonObject> {
 function expectNothingElse(context: Context, action: string): void {
   context.expectNoMore();
   const flag = START_FLAGS.find((each) => context.has(each) && each !== timeoutFlag);
-  if (flag) throw context.usageFailure(msg`${nameOf(flag)} belongs to session start, and not to session ${action}.`);
+  if (flag)
+    throw context.usageFailure(msg`${nameOf(flag)} belongs to session start, and not to session ${action}.`);
 }

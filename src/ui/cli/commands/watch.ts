@@ -2,43 +2,44 @@ import { mayObserve } from '../../../app/operations/watch.ts';
 import { observer, recordTo, recordToState } from '../../../app/taps/recording-sink.ts';
 import { msg } from '../../../core/base/text.ts';
 import type { Sink } from '../../../core/trace/sink.ts';
+import { isOwnRequest } from '../../../net/proxy/reload/own-request.ts';
 import { LiveView } from '../../view/live-view.ts';
 import { summaryLines } from '../../view/summary-view.ts';
 import type { Command } from '../context.ts';
-import { anyText, optional, toggle } from '../flag.ts';
+import { toggle } from '../flag.ts';
 import { runProxy } from '../proxy-command.ts';
-import { PROXY_FLAGS } from '../proxy-flags.ts';
+import { PROXY_FLAGS, reloadFlag } from '../proxy-flags.ts';
+import { noRecordFlag, recordFlag, recordPath } from '../record-flags.ts';
 import { quietServerFlag } from '../server-flags.ts';
 import { scriptFlag, tuiFlag } from '../tui/flags.ts';
 import { freshFlag, fullFlag, noRedactFlag } from '../view-flags.ts';
 
-const recordFlag = optional('--record <file>', msg`record to this file instead of the state folder`, anyText);
-const noRecordFlag = toggle('--no-record', msg`keep no recording`);
 const traceFlag = toggle('--trace', msg`also show every HTTP status and header`);
 
 export const command: Command = {
   usage: '[flags] SERVER',
   takesBareCommand: true,
   isProxy: true,
-  flags: [recordFlag, noRecordFlag, fullFlag, traceFlag, tuiFlag, scriptFlag, ...PROXY_FLAGS],
+  flags: [recordFlag, noRecordFlag, reloadFlag, fullFlag, traceFlag, tuiFlag, scriptFlag, ...PROXY_FLAGS],
   examples: [
     'watch --print-config node server.js',
     'watch --record session.jsonl npx -y some-server /data',
+    'watch --reload src node src/server.js',
     'watch https://example.com/mcp --listen 8080',
     'watch --listen 8080 -- node server.js',
   ],
   async run(context) {
     const { err } = context;
-    const path = context.get(recordFlag);
+    const path = recordPath(context);
     const isUnrecorded = context.get(noRecordFlag);
     const isQuiet = context.get(quietServerFlag);
-    if (path !== undefined && isUnrecorded)
-      throw context.usageFailure(msg`--record and --no-record contradict each other.`);
+    const showsAll = context.get(traceFlag) || !context.has(reloadFlag);
     const view = new LiveView(err, {
       detail: 'frame',
       isFull: context.get(fullFlag),
       showsHttp: context.get(traceFlag),
-      shows: ({ kind }) => !(isQuiet && kind === 'stderr'),
+      shows: ({ kind, call }) =>
+        !(isQuiet && kind === 'stderr') && (showsAll || !call || !isOwnRequest(call.request)),
     });
     const recording = (name: string | undefined): Sink[] =>
       path !== undefined

@@ -1,6 +1,7 @@
 import { stripVTControlCharacters } from 'node:util';
-import type { OpenOptions } from '../../../app/servers/open-server.ts';
-import { withClient } from '../../../app/servers/open-server.ts';
+import { restartSession } from '../../../app/operations/session.ts';
+import type { OpenOptions, OpenServer } from '../../../app/servers/open-server.ts';
+import { openServer } from '../../../app/servers/open-server.ts';
 import { errorMessage, Failure } from '../../../core/base/failure.ts';
 import { at } from '../../../core/base/json.ts';
 import { joinText, msg, type Text } from '../../../core/base/text.ts';
@@ -32,7 +33,9 @@ export class ClientSource {
   readonly #session: Session;
   readonly #working = new Set<Promise<void>>();
   readonly #questions: Questions;
-  #client: Client | undefined;
+  #open: OpenServer | undefined;
+  #reconnect: (() => Promise<Notice>) | undefined;
+  #restarting: Promise<void> | undefined;
   #listings = 0;
   #calls = 0;
 
@@ -66,14 +69,14 @@ export class ClientSource {
         method === 'notifications/tools/list_changed' && this.#perform({ kind: 'list' }),
     };
     try {
-      await withClient(this.#context.runtime, server, options, async (client) => {
-        this.#client = client;
-        this.#perform({ kind: 'list' });
-        connected();
-        driver.open();
-        await aborted(stop.signal);
-        await within(CANCEL_TIMEOUT_MS, Promise.all(this.#working));
-      });
+      await this.#connect(server, options);
+      connected();
+      driver.open();
+      this.#reconnect = () => this.#restart(server, options);
+      await aborted(stop.signal);
+      await within(CANCEL_TIMEOUT_MS, Promise.all(this.#working));
+      await this.#restarting;
+      await this.#open?.close();
     } catch (error) {
       if (error === stop.signal.reason) return;
       driver.stepAside();
@@ -83,9 +86,39 @@ export class ClientSource {
     }
   }
 
+  async #connect(server: Server, options: OpenOptions): Promise<void> {
+    this.#open = await openServer(this.#context.runtime, server, options);
+    this.#listings = 0;
+    this.#perform({ kind: 'list' });
+  }
+
+  /** A server that does not start leaves the screen open, so that it can be mended and tried again. */
+  async #restart(server: Server, options: OpenOptions): Promise<Notice> {
+    const old = this.#open;
+    this.#open = undefined;
+    await old?.close();
+    if (server.session) await restartSession(this.#context.runtime, server.session.name, options.signal);
+    await this.#connect(server, options);
+    return {
+      tone: 'green',
+      text:
+        server.kind === 'http' ? msg`Connected again.` : msg`The server was restarted, and its state is new.`,
+    };
+  }
+
   #perform(effect: Effect): void {
-    const client = this.#client;
+    const client = this.#open?.client;
+    const reconnect = this.#reconnect;
     if (effect.kind === 'answer') this.#questions.settle(effect.id, effect.outcome);
+    else if (reconnect && effect.kind === 'restart')
+      this.#restarting ??= this.#work(msg`Restarting`, reconnect).then(() => {
+        this.#restarting = undefined;
+      });
+    else if (reconnect && !client && (effect.kind === 'call' || effect.kind === 'list'))
+      this.#work(msg``, async () => ({
+        tone: 'yellow',
+        text: msg`The server is not running. Press R to start it.`,
+      }));
     else if (client && effect.kind === 'call')
       this.#work(msg`Calling ${effect.call.name}`, () => this.#call(client, effect.call));
     else if (client && effect.kind === 'list' && this.#listings++ === 0)
@@ -104,13 +137,14 @@ export class ClientSource {
     };
   }
 
-  #work(text: Text, work: () => Promise<Notice | undefined>): void {
+  #work(text: Text, work: () => Promise<Notice | undefined>): Promise<void> {
     const end = this.#driver.begin(text);
     const working = work()
       .catch((error: unknown) => this.#explain(error))
       .then(end)
       .finally(() => this.#working.delete(working));
     this.#working.add(working);
+    return working;
   }
 
   /** Changes that are announced meanwhile cost one more listing, not one each. */

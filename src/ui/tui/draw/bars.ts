@@ -88,6 +88,7 @@ function hintsOf({ prompt, page, focus, source, filter, history, selected }: Sta
     ...when(filter === '' && (selected.wire ?? selected.timeline) !== undefined, ['esc', msg`follow`]),
     ...when(history.length > 0, ['r', msg`repeat`], ['o', msg`result`]),
     ['↑↓', msg`move`],
+    ...when(source === 'client', ['R', msg`restart`]),
     ['?', msg`help`],
     quit,
   ];
