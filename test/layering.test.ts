@@ -9,8 +9,8 @@ const GROUPS = {
   net: ['transport', 'client server proxy auth api'],
   features: [
     'mock check lint verify answer-diff triage health export client-configs',
-    'preflight serve scenario stats bench',
-    'fuzz viewer',
+    'preflight serve scenario stats',
+    'fuzz bench viewer',
   ],
   app: [''],
   ui: ['action demo', 'view', 'tui library', 'cli web'],

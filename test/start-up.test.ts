@@ -35,7 +35,7 @@ test('ls launches its server once, as the flags say', async () => {
 test('a line that is refused, or asks for help, launches nothing', async () => {
   const box = sandbox();
   const { server, launches } = noting(box);
-  for (const more of [['--help'], ['--nope'], ['extra'], ['--', 'extra']])
+  for (const more of [['--help'], ['--nope'], ['tool', 'extra'], ['--', 'extra']])
     await box.run(['ls', quoted(server), ...more]);
   await box.run(['ls', quoted(server)]);
   expect(launches()).toHaveLength(1);

@@ -12,27 +12,27 @@ import { outputNotes, unknownArgumentNotes } from './call-notes.ts';
 import type { TimedAnswer } from './request.ts';
 import { askOnce, PROGRESS_TOKEN } from './request.ts';
 
-export interface CallOptions extends ConnectOptions {
-  readonly tool: string;
+export interface ToolArguments {
   /** Sent as they are. */
   readonly args: JsonObject;
   /** Further arguments as text, which take the types that the tool's schema gives them. */
   readonly textArgs?: readonly (readonly [key: string, text: string])[] | undefined;
 }
 
+export interface CallOptions extends ConnectOptions, ToolArguments {
+  readonly tool: string;
+}
+
 /** Calls one tool, and follows its task if it becomes one. */
 export async function call(
   runtime: Runtime,
   server: ServerSpec | Server,
-  { tool: name, args, textArgs = [], ...options }: CallOptions,
+  { tool: name, args, textArgs, ...options }: CallOptions,
 ): Promise<TimedAnswer> {
   let definition: JsonObject | undefined;
   const timed = await askOnce(runtime, server, options, async (client) => {
     definition = await findListed(client, 'tools', name);
-    const typed = textArgs.map(([key, text]) => [key, typedArgument(definition, key, text)]);
-    const sent: JsonObject = typed.length > 0 ? { ...args, ...Object.fromEntries(typed) } : args;
-    for (const note of unknownArgumentNotes(definition, sent)) runtime.note(note);
-    return client.callTool(name, sent, {
+    return client.callTool(name, argumentsFor(runtime, definition, { args, textArgs }), {
       definition,
       progressToken: PROGRESS_TOKEN,
       onTaskStatus: (status, message) =>
@@ -41,6 +41,18 @@ export async function call(
   });
   for (const note of await outputNotes(definition, timed.answer.result)) runtime.note(note);
   return timed;
+}
+
+/** What is sent to a tool. It notes the arguments that the tool does not have. */
+export function argumentsFor(
+  { note }: Runtime,
+  tool: JsonObject | undefined,
+  { args, textArgs = [] }: ToolArguments,
+): JsonObject {
+  const typed = textArgs.map(([key, text]) => [key, typedArgument(tool, key, text)]);
+  const sent: JsonObject = typed.length > 0 ? { ...args, ...Object.fromEntries(typed) } : args;
+  for (const text of unknownArgumentNotes(tool, sent)) note(text);
+  return sent;
 }
 
 function typedArgument(tool: JsonObject | undefined, key: string, text: string): Json {

@@ -1,14 +1,12 @@
 import { Failure } from '../../core/base/failure.ts';
-import { type Json, type JsonObject, members, objectsIn } from '../../core/base/json.ts';
+import type { Json, JsonObject } from '../../core/base/json.ts';
 import { tryParseJson } from '../../core/base/json-parse.ts';
 import { writeJson } from '../../core/base/json-write.ts';
 import { msg } from '../../core/base/text.ts';
 import type { Contract } from '../../core/contract/contract.ts';
 import { redactContract } from '../../core/contract/redact-contract.ts';
-import { legacy, modern } from '../../core/protocol/era.ts';
 import { LISTS } from '../../core/protocol/methods.ts';
 import type { TraceEvent } from '../../core/trace/event.ts';
-import { capabilitiesFor } from '../../features/scenario/format/answers.ts';
 import { contractOf } from '../../features/scenario/format/contract.ts';
 import { fillText } from '../../features/scenario/format/template.ts';
 import { contractDrift } from '../../features/scenario/run/contract-drift.ts';
@@ -23,7 +21,7 @@ import type { Server } from '../../net/transport/server-address.ts';
 import type { Runtime } from '../runtime.ts';
 import { type ConnectOptions, withClient } from '../servers/open-server.ts';
 import { keepRecording } from './keep-recording.ts';
-import type { OpenScenario } from './open-scenario.ts';
+import { connectingAs, type OpenScenario } from './open-scenario.ts';
 import { saveText } from './save-text.ts';
 
 export interface ScenarioOptions extends ConnectOptions {
@@ -54,20 +52,12 @@ export async function testScenario(
 ): Promise<ScenarioOutcome> {
   const { scenario, variables } = opened;
   const { isUpdate, comparison } = options;
-  const { declare, roots, era, snapshot } = scenario;
+  const { roots, snapshot } = scenario;
   const contract = contractOf(scenario, variables);
   const inputs = new StepInputs(roots?.map((uri) => fillText(uri, variables)) ?? []);
   const events: TraceEvent[] = [];
-  const answers = [...scenario.steps, ...scenario.cleanup].flatMap((step) => objectsIn(step.answers));
   const connecting = {
-    ...options,
-    preferredEra: [legacy, modern].find(({ name }) => name === era),
-    capabilities: {
-      ...capabilitiesFor(answers),
-      roots: roots && {},
-      ...declare,
-      ...Object.fromEntries(members(options.capabilities)),
-    },
+    ...connectingAs(scenario, options),
     answer: inputs.answer,
     rawSink: { write: (event: TraceEvent) => void events.push(event) },
   };

@@ -5,7 +5,7 @@ import { sameJson, writeJson } from '../../core/base/json-write.ts';
 import { msg, type Text } from '../../core/base/text.ts';
 import { modern } from '../../core/protocol/era.ts';
 import { INTERNAL_ERROR, rpcError } from '../../core/protocol/errors.ts';
-import { type ResultOrError, targetOf } from '../../core/protocol/message.ts';
+import { type Request, type ResultOrError, targetOf } from '../../core/protocol/message.ts';
 import { CLIENT_CAPABILITIES, withMeta } from '../../core/protocol/meta.ts';
 import { hasPlaceholder } from '../../core/trace/placeholder.ts';
 import type { RecordedCall } from '../../core/trace/recorded-calls.ts';
@@ -25,15 +25,25 @@ export type Attempt = { readonly recorded: RecordedCall } & (
 
 export type ToolPermission = (name: string) => boolean;
 
+/** Why a request from a file may not be sent without more consent. */
+export function reasonNotToSend(
+  request: Pick<Request, 'method' | 'params'>,
+  mayCall: ToolPermission,
+): Text | undefined {
+  if (request.method !== 'tools/call')
+    return READ_ONLY_METHOD.test(request.method) ? undefined : msg`its method cannot be repeated safely`;
+  return mayCall(targetOf(request) ?? '')
+    ? undefined
+    : msg`it calls a tool, which needs --allow-tool-calls or --allow-tool`;
+}
+
 /** Why a recorded request is not sent again, as far as the recording alone tells. */
 export function reasonToSkip(
   { call: { request, response, cancelledAt } }: RecordedCall,
   mayCall: ToolPermission,
 ): Text | undefined {
-  const isTool = request.method === 'tools/call';
-  if (isTool && !mayCall(targetOf(request) ?? ''))
-    return msg`it calls a tool, which needs --allow-tool-calls or --allow-tool`;
-  if (!isTool && !READ_ONLY_METHOD.test(request.method)) return msg`its method cannot be repeated safely`;
+  const refusal = reasonNotToSend(request, mayCall);
+  if (refusal) return refusal;
   if (cancelledAt !== undefined) return msg`it was cancelled in the recording`;
   return response ? undefined : msg`the recording has no answer to it`;
 }

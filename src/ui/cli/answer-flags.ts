@@ -1,6 +1,5 @@
 import { type JsonObject, members, objectsIn } from '../../core/base/json.ts';
 import { msg } from '../../core/base/text.ts';
-import type { Outcome } from '../../core/protocol/frame.ts';
 import { INPUT_CAPABILITIES } from '../../core/protocol/methods.ts';
 import { acceptElicitation, defaultAnswer, rootsResult, samplingResult } from '../../net/client/answers.ts';
 import type { Answerer } from '../../net/client/options.ts';
@@ -60,6 +59,7 @@ export function answering(context: Context, mayAsk: boolean): Answering {
       : acceptElicitation(params, objectsIn([given])[0] ?? {});
   };
 
+  const unanswered = new Set<string>();
   let turn: Promise<unknown> = Promise.resolve();
   return {
     capabilities: {
@@ -73,7 +73,11 @@ export function answering(context: Context, mayAsk: boolean): Answering {
       if (!INPUT_CAPABILITIES.has(method)) return defaultAnswer(method);
       const result = fromFlags(method, params);
       if (result) return { result };
-      if (!asksPerson) return unattended(context, method);
+      if (!asksPerson) {
+        if (!unanswered.has(method)) noteUnattended(context, method);
+        unanswered.add(method);
+        return defaultAnswer(method);
+      }
       const { askPerson } = await import('./ask-person.ts');
       const answer = context.runtime.timers.pausedFor(
         turn.then(() => askPerson(context, method, params, withdrawn)),
@@ -84,7 +88,7 @@ export function answering(context: Context, mayAsk: boolean): Answering {
   };
 }
 
-function unattended({ note }: Context, method: string): Outcome {
+function noteUnattended({ note }: Context, method: string): void {
   if (method === 'elicitation/create')
     note(
       msg`The server asked for input and nobody is here to give it, so that was declined. Answer with --elicit.`,
@@ -93,5 +97,4 @@ function unattended({ note }: Context, method: string): Outcome {
     note(
       msg`The server asked for a model's reply and nobody is here to give it, so that was refused. Answer with --sample.`,
     );
-  return defaultAnswer(method);
 }

@@ -1,3 +1,4 @@
+import type { ToolArguments } from '../../app/operations/call.ts';
 import type { TimedAnswer } from '../../app/operations/request.ts';
 import { SavedContent } from '../../app/saved-content.ts';
 import type { ConnectOptions } from '../../app/servers/open-server.ts';
@@ -27,6 +28,7 @@ import { CLIENT_FLAGS, connectOptions } from './client-flags.ts';
 import { type Context, jsonFlag } from './context.ts';
 import { NEGATIVE, SUCCESS } from './exit-codes.ts';
 import { anyText, optional, toggle } from './flag.ts';
+import { readJsonFlag } from './json-input.ts';
 import { fullFlag } from './view-flags.ts';
 
 const noWireFlag = toggle('--no-wire', msg`print only the result, without the frames`);
@@ -37,6 +39,12 @@ const resultFlag = toggle(
 const saveFlag = optional(
   '--save <folder>',
   msg`write images, audio and blobs to new files in this folder, and print their names`,
+  anyText,
+);
+
+export const argsFlag = optional(
+  '--args <json|@file|->',
+  msg`the arguments as a JSON object, sent as typed`,
   anyText,
 );
 
@@ -133,6 +141,11 @@ function unsafeInteger(root: Json | undefined): string | undefined {
     for (const inner of isArray(value) ? value : members(value).map(([, item]) => item)) queue.push(inner);
   }
   return undefined;
+}
+
+export async function takeToolArguments(context: Context): Promise<ToolArguments> {
+  const textArgs = takePairs(context);
+  return { args: (await readJsonFlag(context, argsFlag)) ?? {}, textArgs };
 }
 
 /** The remaining words, as `key=value` pairs. */

@@ -21,6 +21,7 @@ export const COMMAND_GROUPS: readonly CommandGroup[] = [
       { name: 'prompt', summary: msg`Get a prompt` },
       { name: 'request', summary: msg`Send any request` },
       { name: 'session', summary: msg`Keep a server running between commands, as @NAME` },
+      { name: 'bench', summary: msg`Put load on a server, and measure its latency and errors` },
       { name: 'tui', summary: msg`Explore a server, a recording or the running taps on one screen` },
       { name: 'login', summary: msg`Log in to a remote server with OAuth` },
       { name: 'logout', summary: msg`Forget a remote server's login` },

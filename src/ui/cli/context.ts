@@ -2,8 +2,9 @@ import { Runtime } from '../../app/runtime.ts';
 import { errorMessage, Failure } from '../../core/base/failure.ts';
 import type { Json } from '../../core/base/json.ts';
 import { writeJson } from '../../core/base/json-write.ts';
-import { english, msg, type Text } from '../../core/base/text.ts';
+import { msg, type Text } from '../../core/base/text.ts';
 import { within } from '../../core/base/timers.ts';
+import { failureJson } from '../view/failure-json.ts';
 import { Screen } from '../view/screen.ts';
 import type { Arguments } from './arguments.ts';
 import type { CommandSyntax } from './command-syntax.ts';
@@ -171,12 +172,7 @@ export class Context {
       ...details.map((detail) => `  ${err.paint.dim(err.say(detail, clean))}`),
       ...(hint ? [`  ${err.say(hint, clean)}`] : []),
     );
-    if (this.wantsJson) {
-      const lines = details.length > 0 ? details.map((detail) => english(detail, clean)) : undefined;
-      this.printJson({
-        failure: { kind, message: english(text, clean), hint: hint && english(hint, clean), details: lines },
-      });
-    }
+    if (this.wantsJson) this.printJson({ failure: failureJson({ kind, text, hint, details }, clean) });
     if (kind === 'interrupted' && this.#interruptedBy) return signalCode(this.#interruptedBy);
     return kind === 'internal' ? INTERNAL : FAILURE_CODES[kind];
   }

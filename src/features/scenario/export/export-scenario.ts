@@ -30,6 +30,8 @@ export interface ExportedScenario {
 export interface ScenarioOptions extends StepWriterOptions {
   /** Decides how the server's command is quoted. */
   readonly platform: string;
+  /** For a scenario that is only sent. It has no contract, and no results but errors. */
+  readonly keepsOnlyErrors?: boolean;
 }
 
 /** The same conversation gives the same text, whatever its request ids and its timing. `path` names the recording. */
@@ -71,13 +73,15 @@ export function scenarioOf(
     secrets: unlessEmpty(Object.fromEntries(secrets)),
     declare: unlessEmpty(withoutEmptyExtensions(declared)),
     roots: roots?.map((uri) => templater.text(uri)),
-    steps,
-    contract: templater.strings({
-      server: info,
-      instructions,
-      capabilities: withoutEmptyExtensions(translateCapabilities(capabilities)),
-      ...lists,
-    }),
+    steps: options.keepsOnlyErrors ? steps.map(withoutSuccess) : steps,
+    contract: options.keepsOnlyErrors
+      ? undefined
+      : templater.strings({
+          server: info,
+          instructions,
+          capabilities: withoutEmptyExtensions(translateCapabilities(capabilities)),
+          ...lists,
+        }),
   };
   const names = [...options.variables.keys()];
   const needed = names.filter((name) => templater.used.has(name) && !secrets.has(name));
@@ -95,6 +99,13 @@ export function scenarioOf(
     ),
   ];
   return { text, notes };
+}
+
+function withoutSuccess(step: JsonObject): JsonObject {
+  const isError = [step.result, at(step.result, 'raw')].some(
+    (result) => at(result, 'error') ?? at(result, 'isError'),
+  );
+  return isError ? step : without(step, 'result');
 }
 
 function serverOf(

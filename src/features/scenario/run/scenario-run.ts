@@ -20,7 +20,7 @@ import { savedValues, unexpectedError, unmetExpectations } from './judge-answer.
 import { SavedIds } from './saved-ids.ts';
 import type { StepInputs } from './step-inputs.ts';
 
-const DEFAULT_POLL_SECONDS = 0.25;
+export const DEFAULT_POLL_SECONDS = 0.25;
 
 export interface RunOptions {
   /** Without it, results are not compared, because they are about to be rewritten. */
@@ -217,7 +217,7 @@ export class ScenarioRun {
 }
 
 /** A name that the step could not save has no value from then on. */
-function afterSaving(variables: Variables, { save }: Step, saved: Variables | undefined): Variables {
+export function afterSaving(variables: Variables, { save }: Step, saved: Variables | undefined): Variables {
   if (save.size === 0) return variables;
   const next = new Map(variables);
   for (const name of save.keys()) next.delete(name);
