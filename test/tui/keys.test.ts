@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { writeJson } from '../../src/core/base/json-write.ts';
 import { skeletonOf } from '../../src/ui/tui/skeleton.ts';
-import { said } from '../support/recording.ts';
+import { said, server } from '../support/recording.ts';
 import { FORM, feed, listed, sessionOf, timed, tui } from './support.ts';
 
 const sent = (ui) => ui.effects.map(({ call }) => `${call.name} ${writeJson(call.args)}`);
@@ -138,11 +138,11 @@ describe('browsing', () => {
 
   test('the filter narrows and widens with each key, and applies to what comes later', () => {
     const ui = tui({ source: 'recording', events: logs(120) });
-    expect(ui.press('/,NE 11').text).toContain(' 11/11 ');
-    expect(ui.press('.').text).toContain(' 1/1 ');
-    expect(ui.press('backspace,backspace,enter').text).toContain(' 31/31 ');
+    expect(ui.press('/,LINE 11').text).toContain(' 11/11 ');
+    expect(ui.press('.').text).toContain(' 2/2 ');
+    expect(ui.press('backspace,backspace,enter').text).toContain(' 39/39 ');
     feed(ui.session, logs(2, 199));
-    expect(ui.text).toContain(' 32/32 ');
+    expect(ui.text).toContain(' 40/40 ');
     expect(pointed(ui.press('escape'))).toContain('line 200.');
   });
 
@@ -151,6 +151,29 @@ describe('browsing', () => {
     expect(ui.text.match(/│ forecast .*█/g)).toHaveLength(1);
     feed(ui.session, timed(9, 'forecast', { city: 'Oslo' }, 40, { result: said('') }));
     expect(ui.text.match(/│ forecast .*█/g)).toHaveLength(2);
+  });
+
+  test('the filter takes whole calls, and looks again at one that ends', () => {
+    const ui = tui().press('/,status:error,enter');
+    expect(ui.text.match(/[→←] \S+ \S+ #\d/g)).toEqual(['→ tools/call alerts #4', '← tools/call alerts #4']);
+    feed(ui.session, [server({ id: 6, error: { code: -32603, message: 'No feed' } })]);
+    expect(ui.text).toContain('→ tools/call alerts #6');
+    expect(ui.press('/, -down,enter').text).not.toContain('#4');
+    const hung = (source) => tui({ source }).press('/,status:unanswered').text.includes('#6');
+    expect([hung('recording'), hung('client')]).toEqual([true, false]);
+  });
+
+  test('a mistake in the filter is pointed at, and the last valid filter stays', () => {
+    const ui = tui().press('/,tool:alerts status:eror');
+    expect(ui.text).not.toContain('^');
+    expect(ui.press('enter').text).toMatch(
+      /^ \/tool:alerts status:eror *\n {21}\^{4} *\n.*\n Did you mean error\?/m,
+    );
+    expect(ui.text).not.toContain('Oslo');
+    expect(ui.press('backspace,backspace,ror,enter').state).toMatchObject({
+      prompt: undefined,
+      filter: 'tool:alerts status:error',
+    });
   });
 
   test('the filter finds text that a server wrote as escapes', () => {

@@ -161,7 +161,7 @@ describeInTmux('watching', () => {
     writeFileSync(box.path(name), box.read(name).trimEnd());
     const terminal = inTerminal(box, mcptap('tui', name, '--script', '/sum 49999.,enter,q'));
     expect(await terminal.restored()).toBe(0);
-    await terminal.sees(/ 1\/1 .*#49999.*100000 frames/s);
+    await terminal.sees(/ 2\/2 .*#49999.*100000 frames/s);
   });
 
   test('alone, it finds each tap that starts, wherever that records, and sees it killed', async () => {

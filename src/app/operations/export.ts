@@ -2,18 +2,20 @@ import { open } from 'node:fs/promises';
 import { Failure } from '../../core/base/failure.ts';
 import { isSameFileAt, replaceFile } from '../../core/base/files.ts';
 import { msg } from '../../core/base/text.ts';
-import { learnSecrets } from '../../core/redaction/clean-recording.ts';
-import { EventRedactor } from '../../core/redaction/event-redactor.ts';
+import type { TraceEvent } from '../../core/trace/event.ts';
 import type { Exporter, Write } from '../../features/export/exporter.ts';
 import { harExporter } from '../../features/export/har/document.ts';
 import { otlpExporter } from '../../features/export/otlp/document.ts';
 import { OtelVariables } from '../../features/export/otlp/variables.ts';
 import { startOf } from '../../features/export/wall-clock.ts';
 import type { GivenVariables } from '../../features/scenario/format/variables.ts';
-import { BadLines, Reading, type ReadingOptions } from '../recordings/reading.ts';
+import { type ExportReading, type ExportVisitor, readForExport } from '../recordings/read-for-export.ts';
 import type { Runtime } from '../runtime.ts';
 
-export interface ExportOptions extends Pick<ReadingOptions, 'signal' | 'isStreamed'> {
+/** They say which server a call went to and when, and that calls may be missing. */
+const ALWAYS_KEPT: readonly TraceEvent['kind'][] = ['open', 'close', 'gap'];
+
+export interface ExportOptions extends ExportReading {
   /** A format of the application's, or the way to make a front end's own, such as its page. */
   readonly format: 'har' | 'otlp' | 'scenario' | ((write: Write) => Exporter);
   /** For a scenario, values that become variables. */
@@ -56,38 +58,36 @@ export async function exportRecording(
   write: (text: string) => Promise<void> | undefined,
   options: ExportOptions,
 ): Promise<void> {
-  const { format, signal, isStreamed } = options;
-  const { redactor, note } = runtime;
+  const { format, select, signal, isStreamed } = options;
+  const { note } = runtime;
   if (format === 'scenario') {
     const { exportScenario } = await import('../scenarios/export-scenario.ts');
-    const { text, notes } = await exportScenario(runtime, path, options.variables);
+    const { text, notes } = await exportScenario(runtime, path, options.variables, select);
     await write(text);
     for (const each of notes) note(each);
     return;
   }
   const pieces: string[] = [];
   const exporter = exporterFor(runtime, options, (text) => pieces.push(text));
-  const reading = new Reading(runtime, path, { passes: 2, signal, isStreamed });
-  await learnSecrets(reading, redactor);
-  const events = new EventRedactor(redactor);
   let count = 0;
   let gaps = 0;
   let isUndated = false;
-  await reading.read({
-    event(recorded, line) {
-      const event = events.redact(recorded);
+  const visitor: ExportVisitor = {
+    event(event, line, isSelected) {
       if (event.kind === 'gap') gaps++;
       if (event.kind === 'open' ? startOf(event.at) === undefined : count === 0) isUndated = true;
       count++;
-      exporter.add(event, line);
+      if (!isSelected && exporter.skip) exporter.skip(event);
+      else if (isSelected || ALWAYS_KEPT.includes(event.kind)) exporter.add(event, line);
     },
-    badLine: new BadLines(runtime, path).report,
     // What turns out not to be a recording must leave no half of a document.
     pause: () => (count > 0 ? write(pieces.splice(0).join('')) : undefined),
-  });
+  };
+  const { matchesNoCall } = await readForExport(runtime, path, visitor, { select, signal, isStreamed });
   if (signal?.aborted) return;
   exporter.finish();
   await write(pieces.join(''));
+  if (matchesNoCall) note(msg`No call matches the filter.`);
   // A page shows its gaps itself.
   if (typeof format === 'function') return;
   if (gaps > 0) note(msg`The recording has gaps, so calls may be missing. mcptap show --errors lists them.`);

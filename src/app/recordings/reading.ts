@@ -1,4 +1,4 @@
-import { statSync } from 'node:fs';
+import { existsSync, statSync } from 'node:fs';
 import { Failure } from '../../core/base/failure.ts';
 import type { Text } from '../../core/base/text.ts';
 import { msg } from '../../core/base/text.ts';
@@ -43,17 +43,11 @@ export class BadLines {
   };
 }
 
-export function newestRecording({ state, note }: Runtime, { skipsFailedTests = false } = {}): string {
-  const newest = state
-    .recordings()
-    .find(({ path }) => !skipsFailedTests || !path.endsWith(`${FAILED_TEST_MARK}.jsonl`));
-  if (!newest) {
-    throw new Failure('input', msg`There is no recording in ${state.path} yet.`, {
-      hint: msg`Name a file, or make a recording with mcptap watch.`,
-    });
-  }
-  note(msg`Reading the newest recording, ${newest.path}`);
-  return newest.path;
+/** Throws as a reading would, if the file is missing or of another kind. A pipe cannot be tried. */
+export async function expectRecording(path: string): Promise<void> {
+  if (existsSync(path) && !isFile(path) && !statSync(path).isDirectory()) return;
+  const stop = new AbortController();
+  await readRecording(path, { event: () => stop.abort(), badLine: () => {} }, { signal: stop.signal });
 }
 
 export interface ReadingOptions

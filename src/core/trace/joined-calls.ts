@@ -3,13 +3,14 @@ import { asString, at, type Json, type JsonObject, without } from '../base/json.
 import { canonicalJson } from '../base/json-write.ts';
 import type { Request, ResultOrError } from '../protocol/message.ts';
 import { type Call, endCall, type FinalOutcome, finalOutcome, isError } from './call.ts';
+import type { Connection } from './connection.ts';
 import type { TraceEvent } from './event.ts';
 import { type Step, Steps } from './steps.ts';
 
 /** In characters, over the requests that are open, and again over those that wait for a retry or a task. */
 const CAPACITY = 32_000_000;
 const CALL_OVERHEAD = 1000;
-const MAX_OPEN = CAPACITY / CALL_OVERHEAD;
+export const MAX_OPEN = CAPACITY / CALL_OVERHEAD;
 
 /** A client's call as its user sees it: one request and one answer, whatever input rounds or task polls lay between. */
 export interface JoinedCall {
@@ -58,9 +59,19 @@ export class JoinedCalls {
     if (event.kind === 'open') this.#steps.forget(event.conn);
     for (const step of this.#steps.of(event)) {
       this.#observer.step?.(step);
-      if (step.kind === 'request' && step.call?.from === 'client') this.#begin(step.call, line);
-      for (const call of step.ended ?? []) this.#take(call, line);
+      if (step.kind === 'request' && step.call?.from === 'client') this.begin(step.call, line);
+      this.endCalls(step, line);
     }
+  }
+
+  /** This and `begin` are for a caller that has the steps already. */
+  endCalls({ ended = [] }: Step, line: number): void {
+    for (const call of ended) this.#take(call, line);
+  }
+
+  /** The call that became this task. */
+  withTask(connection: Connection, taskId: string): JoinedCall | undefined {
+    return this.#waiting.get(taskKey({ connection }, taskId))?.[0]?.joined;
   }
 
   /** Ends the calls that are still under way where the events end. */
@@ -72,7 +83,8 @@ export class JoinedCalls {
     this.#giveUp(this.#waiting.values().flat());
   }
 
-  #begin(call: Call, line: number): void {
+  /** Takes a client's request. Returns the call that it begins or continues. */
+  begin(call: Call, line: number): JoinedCall {
     const progress = this.#continuedBy(call) ?? {
       joined: {
         first: call,
@@ -88,6 +100,7 @@ export class JoinedCalls {
     };
     if (!progress.hasEnded) progress.joined.last = call;
     this.#open.set(call, progress, weightOf(call));
+    return progress.joined;
   }
 
   #continuedBy(call: Call): Progress | undefined {
@@ -207,6 +220,6 @@ function retryKey({ connection, request }: Call, state: Json | undefined): strin
   ]);
 }
 
-function taskKey({ connection }: Call, taskId: Json | undefined): string {
+function taskKey({ connection }: Pick<Call, 'connection'>, taskId: Json | undefined): string {
   return canonicalJson([connection.address, taskId ?? null]);
 }

@@ -48,7 +48,13 @@ export class Summary {
   server: JsonObject | undefined;
   protocolVersion: string | undefined;
   readonly #rows = new Map<string, Row>();
+  readonly #total: Summary | undefined;
   #lastEvent: unknown;
+
+  /** `total` gets all that this one gets. */
+  constructor(total?: Summary) {
+    this.#total = total;
+  }
 
   get rows(): Row[] {
     return [...this.#rows.values()];
@@ -57,6 +63,7 @@ export class Summary {
   add(step: Step): void {
     const { kind, event, call } = step;
     const { counts } = this;
+    this.#total?.add(step);
     if (event.kind === 'frame' && event !== this.#lastEvent) counts.frames++;
     this.#lastEvent = event;
     if (kind === 'request' && call) {
@@ -74,7 +81,10 @@ export class Summary {
 
   /** Ends and counts the calls that are still open where the traffic ends. */
   addLeftOpen(calls: readonly Call[]): void {
-    for (const call of calls) if (endCall(call)) this.#addOutcome(call);
+    for (const call of calls.filter(endCall)) {
+      this.#addOutcome(call);
+      if (this.#total) this.#total.#addOutcome(call);
+    }
   }
 
   #addOutcome(call: Call): void {

@@ -38,7 +38,8 @@ export class CallTracker {
     this.#observer = observer;
   }
 
-  add(event: TraceEvent): void {
+  /** An event that is skipped counts for its connection, and is not reported. */
+  add(event: TraceEvent, isSkipped = false): void {
     // Files joined with cat may use a connection's name again.
     if (event.kind === 'open' && this.#connections.has(event.conn)) this.#abandon(event.conn);
     for (const step of this.#steps.of(event)) {
@@ -47,7 +48,9 @@ export class CallTracker {
       this.#connections.set(event.conn, connection);
       connection.now = event.t;
       for (const each of ended) this.#end(each, event.kind === 'close' ? event : undefined);
-      if (kind === 'request' && call) this.#open.set(call, { call, connection, number: connection.calls++ });
+      if (isSkipped) connection.calls += kind === 'request' ? 1 : 0;
+      else if (kind === 'request' && call)
+        this.#open.set(call, { call, connection, number: connection.calls++ });
       else if (kind !== 'response' || ended.length === 0) this.#observer.other?.(step, connection);
     }
     if (event.kind === 'close') this.#connections.delete(event.conn);

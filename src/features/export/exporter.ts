@@ -5,6 +5,8 @@ export type Write = (text: string) => void;
 /** Turns events into a document piece by piece, holding on only to what is still under way. */
 export interface Exporter {
   add(event: TraceEvent, line: number): void;
+  /** Gets what a filter leaves out, for an export that needs to know a connection's handshake. */
+  skip?(event: TraceEvent): void;
   finish(): void;
 }
 

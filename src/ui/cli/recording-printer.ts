@@ -1,6 +1,8 @@
 import type { StepFilter } from '../../app/operations/show.ts';
 import { show } from '../../app/operations/show.ts';
+import type { NamedRecording } from '../../app/recordings/find-recordings.ts';
 import { BadLines } from '../../app/recordings/reading.ts';
+import type { JsonObject } from '../../core/base/json.ts';
 import { writeJson } from '../../core/base/json-write.ts';
 import { drained } from '../../core/base/streams.ts';
 import { msg } from '../../core/base/text.ts';
@@ -27,7 +29,25 @@ export interface PrintOptions {
   readonly waitsForEnter: boolean;
 }
 
+/** What the printers of one command share. */
+export interface SharedOutput {
+  readonly stop: AbortController;
+  printedSteps: number;
+}
+
+/** How a recording that is one of several is told from the others. */
+interface Part {
+  readonly file: string;
+  readonly server: string;
+  /** Starts each line of text. */
+  readonly prefix: string;
+  readonly total?: Summary;
+}
+
+export type Printed = { readonly summary: JsonObject; readonly badLines: number[]; readonly omitted: number };
+
 interface Pass {
+  readonly total?: Summary | undefined;
   /** Gets the first steps that are wanted, drawn when asked. */
   step(draw: () => string): void;
   badLine?(bad: BadLine): void;
@@ -41,20 +61,32 @@ interface Pass {
 /** Prints a recording: its summary, and then its steps. */
 export class RecordingPrinter {
   readonly #context: Context;
+  readonly #recording: NamedRecording;
   readonly #path: string;
   readonly #options: PrintOptions;
-  readonly #stop = new AbortController();
+  readonly #shared: SharedOutput;
+  readonly #part: Part | undefined;
+  readonly #stop: AbortController;
   #queue: string[] = [];
-  #printed = 0;
 
-  constructor(context: Context, path: string, options: PrintOptions) {
+  constructor(
+    context: Context,
+    recording: NamedRecording,
+    options: PrintOptions,
+    shared: SharedOutput,
+    part?: Part,
+  ) {
     this.#context = context;
-    this.#path = path;
+    this.#recording = recording;
+    this.#path = recording.path;
     this.#options = options;
-    context.host.stdout.on('error', () => this.#stop.abort());
+    this.#shared = shared;
+    this.#part = part;
+    this.#stop = shared.stop;
   }
 
-  async show(): Promise<void> {
+  /** As JSON, a part prints only its steps. */
+  async show(): Promise<Printed> {
     const { out, wantsJson } = this.#context;
     const badLines = new BadLines(this.#context.runtime, this.#path);
     let room = isFile(this.#path) ? MAX_KEPT : Number.POSITIVE_INFINITY;
@@ -70,14 +102,13 @@ export class RecordingPrinter {
       step: last ? (draw) => last.add(draw) : keep,
       pause: async () => last?.trim(),
       badLine: badLines.report,
+      total: this.#part?.total,
     });
     if (last) this.#queue = last.take();
     const omitted = Math.max(0, wanted - (tail ?? limit));
-    if (wantsJson)
-      out.stream.write(
-        `${writeJson({ summary: summaryJson(summary), badLines: badLines.numbers, omitted }).slice(0, -1)},"steps":[`,
-      );
-    else out.printAll([...summaryLines(out, summary), '']);
+    const printed = { summary: summaryJson(summary), badLines: badLines.numbers, omitted };
+    if (!wantsJson) out.printAll([...summaryLines(out, summary), '']);
+    else if (!this.#part) out.stream.write(`${writeJson(printed).slice(0, -1)},"steps":[`);
     if (last && omitted > 0 && !wantsJson) out.print(out.say(msg`… ${omitted} earlier steps are left out.`));
     if (room < 0) {
       this.#queue = [];
@@ -88,10 +119,11 @@ export class RecordingPrinter {
       });
     }
     await this.#print(wantsJson);
-    if (wantsJson) out.print('\n]}');
+    if (wantsJson) out.printAll(this.#part ? [] : ['\n]}']);
     else if (omitted > 0 && !last)
       out.print(out.say(msg`… and ${omitted} more steps. --limit 0 shows them all.`));
     else if (wanted === 0) out.print(out.say(msg`No step matches.`));
+    return printed;
   }
 
   /** There is no end to wait for, so JSON is one step a line, and the summary comes last. */
@@ -115,7 +147,10 @@ export class RecordingPrinter {
         last = undefined;
       },
     });
-    if (!wantsJson) out.printAll(['', ...summaryLines(out, summary)]);
+    // The filter has held back the calls that had not ended.
+    out.printAll(this.#queue.splice(0));
+    if (!wantsJson)
+      out.printAll(['', ...summaryLines(out, summary).map((line) => (this.#part?.prefix ?? '') + line)]);
   }
 
   async #read({
@@ -125,19 +160,22 @@ export class RecordingPrinter {
   }: Pass): Promise<{ summary: Summary; wanted: number }> {
     const context = this.#context;
     const { style, limit, filter } = this.#options;
-    const view = new StepView(context.out, style);
+    const { file, server, prefix } = this.#part ?? {};
+    const view = new StepView(context.out, { ...style, prefix });
     let wanted = 0;
-    const summary = await show(context.runtime, this.#path, {
+    const summary = await show(context.runtime, this.#recording, {
       ...filter,
       isRaw: context.get(noRedactFlag),
       signal: this.#stop.signal,
       ...reading,
       badLine,
-      onStep(step, line, isSelected) {
-        view.note(step);
-        if (!isSelected || !(context.wantsJson || view.isWorthShowing(step)) || ++wanted > limit) return;
+      onStep: (step) => view.note(step),
+      onSelected(step, line) {
+        if (!(context.wantsJson || view.isWorthShowing(step)) || ++wanted > limit) return;
         take(() =>
-          context.wantsJson ? writeJson({ line, ...stepJson(step) }) : view.lines(step).join('\n'),
+          context.wantsJson
+            ? writeJson({ file, server, line, ...stepJson(step) })
+            : view.lines(step).join('\n'),
         );
       },
     });
@@ -148,7 +186,7 @@ export class RecordingPrinter {
     const { out } = this.#context;
     const drawn = this.#queue.splice(0);
     if (isJsonArray)
-      out.stream.write(drawn.map((step) => (this.#printed++ > 0 ? ',\n' : '\n') + step).join(''));
+      out.stream.write(drawn.map((step) => (this.#shared.printedSteps++ > 0 ? ',\n' : '\n') + step).join(''));
     else if (!this.#options.waitsForEnter) out.printAll(drawn);
     else {
       for (const step of drawn) {

@@ -13,6 +13,8 @@ const TICK_MS = 100;
 const SCRIPT_KEY_MS = 30;
 
 export interface DriverOptions {
+  /** The filter that the screen starts with. */
+  readonly filter?: string | undefined;
   readonly device: TerminalStreams;
   readonly screen: Screen;
   readonly source: Source;
@@ -42,7 +44,7 @@ export class Driver {
   constructor(options: DriverOptions) {
     this.#options = options;
     this.#terminal = new Terminal(options.device, this.dispatch, () => this.close('closed'));
-    this.state = initialState(options.screen, options.source, this.#terminal.size);
+    this.state = initialState(options.screen, options.source, this.#terminal.size, options.filter);
     this.ended = new Promise((resolve) => {
       this.#resolve = resolve;
     });

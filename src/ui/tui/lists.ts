@@ -18,12 +18,14 @@ export interface Lists {
 
 export function listsOf(state: State): Lists {
   const { feeds, shown, filter, selected } = state;
-  const session = feedOf(state)?.session;
+  const { session, isLive } = feedOf(state) ?? {};
+  const entries = session?.wire.matching(filter, !isLive) ?? [];
+  const bars = filter === '' ? session?.timeline.bars : session?.timeline.among(entries);
   return {
     taps: selectedOrFirst(feeds, ({ id }) => id === shown),
     tools: selectedOrFirst(session?.tools(filter) ?? [], ({ name }) => name === selected.tools),
-    wire: selectedOrNewest(session?.wire.matching(filter) ?? [], selected.wire),
-    timeline: selectedOrNewest(session?.timeline.matching(filter) ?? [], selected.timeline),
+    wire: selectedOrNewest(entries, selected.wire),
+    timeline: selectedOrNewest(bars ?? [], selected.timeline),
   };
 }
 

@@ -38,7 +38,7 @@ const KEYS: readonly [keys: string, does: Text][] = [
   ['home end g G', msg`go to the first row, or follow the newest`],
   ['enter', msg`call the tool, or expand the frame or call`],
   ['esc', msg`go back, or clear the filter`],
-  ['/', msg`filter as you type`],
+  ['/', msg`filter: tool:x status:error duration:>1s size:>9KB word -word`],
   ['r', msg`repeat the selected call, or the last one`],
   ['o', msg`open the result of the last call`],
   ['i', msg`show the tool's description and schemas`],

@@ -6,6 +6,7 @@ import { msg, Text } from '../../core/base/text.ts';
 import type { Outcome } from '../../core/protocol/frame.ts';
 import { parametersOf } from '../../core/schema/parameters.ts';
 import { acceptElicitation, SAMPLING_REFUSED, samplingResult } from '../../net/client/answers.ts';
+import { mistakeIn } from './draw/filter-prompt.ts';
 import { scrolledTop } from './draw/prompt-pane.ts';
 import { type EditedLine, edit, insert, isInString, jsonLineOf, lineOf } from './line-editor.ts';
 import type { Tool } from './model/session.ts';
@@ -81,7 +82,7 @@ export function typeKey(state: State, prompt: Prompt, key: string): UpdateResult
   const closed = { ...state, prompt: undefined };
   const ending =
     prompt.kind === 'filter'
-      ? endFilter(closed, key)
+      ? endFilter(closed, prompt, key)
       : prompt.kind === 'arguments'
         ? endArguments(closed, prompt, key)
         : endAnswer(closed, prompt, key);
@@ -90,13 +91,21 @@ export function typeKey(state: State, prompt: Prompt, key: string): UpdateResult
 
 function withLine(state: State, prompt: Prompt, line: EditedLine): State {
   if (prompt.kind === 'answer' && (prompt.isWithdrawn || isUrlRequest(prompt.question))) return state;
-  const filter = prompt.kind === 'filter' ? line.text : state.filter;
+  const filter = prompt.kind === 'filter' && !mistakeIn(line) ? line.text : state.filter;
   return { ...state, filter, prompt: { ...prompt, line, problem: undefined } };
 }
 
-function endFilter(closed: State, key: string): UpdateResult | undefined {
+function endFilter(closed: State, prompt: Prompt, key: string): UpdateResult | undefined {
   if (key === 'escape') return [{ ...closed, filter: '' }];
-  return ['enter', 'tab', 'up', 'down'].includes(key) ? [closed] : undefined;
+  if (!['enter', 'tab', 'up', 'down'].includes(key)) return undefined;
+  const mistake = mistakeIn(prompt.line);
+  if (!mistake) return [closed];
+  const line = {
+    ...prompt.line,
+    cursor: Math.min(prompt.line.text.length, mistake.position + mistake.length),
+    marked: 0,
+  };
+  return [{ ...closed, prompt: { ...prompt, line, problem: mistake.text } }];
 }
 
 function endArguments(

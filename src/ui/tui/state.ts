@@ -80,6 +80,7 @@ export interface State {
     readonly wire?: number | undefined;
     readonly timeline?: number | undefined;
   };
+  /** It is always valid: while what is typed has a mistake, the last text without one stays in force. */
   readonly filter: string;
   readonly prompt?: Prompt | undefined;
   readonly page?: { readonly content: Page; readonly top: number } | undefined;
@@ -111,7 +112,7 @@ export type Effect =
 
 export type UpdateResult = readonly [state: State, effect?: Effect];
 
-export function initialState(screen: Screen, source: Source, size: Size): State {
+export function initialState(screen: Screen, source: Source, size: Size, filter = ''): State {
   return {
     screen,
     source,
@@ -122,7 +123,7 @@ export function initialState(screen: Screen, source: Source, size: Size): State 
     isPinned: false,
     focus: source === 'client' ? 'tools' : source === 'taps' ? 'taps' : 'wire',
     selected: {},
-    filter: '',
+    filter,
     questions: [],
     jobs: [],
     history: [],

@@ -1,6 +1,7 @@
 import { cut, widthOf } from '../view/width.ts';
 import { headerRow, keysRow, statusRow } from './draw/bars.ts';
 import { beside } from './draw/box.ts';
+import { filterRows } from './draw/filter-prompt.ts';
 import { arrangementOf, MIN_BOX_ROWS, pageSize, paneSizes, promptSize } from './draw/layout.ts';
 import { aboutPane, tapsPane, toolsPane } from './draw/list-panes.ts';
 import { pagePane } from './draw/page-pane.ts';
@@ -42,8 +43,9 @@ function bottomOf(state: State): Pick<InputRows, 'rows'> & Partial<InputRows> {
   const { prompt } = state;
   const { columns, rows } = promptSize(state);
   if (!prompt) return { rows: [fit(statusRow(state), columns)] };
-  if (prompt.kind !== 'filter' && rows >= MIN_BOX_ROWS) return promptPane(state, prompt);
-  const { row, column } = inputRow(prompt.kind === 'filter' ? ' /' : ' › ', prompt.line, columns);
+  if (prompt.kind === 'filter') return filterRows(state, prompt, columns);
+  if (rows >= MIN_BOX_ROWS) return promptPane(state, prompt);
+  const { row, column } = inputRow(' › ', prompt.line, columns);
   return { rows: [fit(row, columns)], caret: { row: 0, column } };
 }
 

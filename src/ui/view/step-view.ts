@@ -16,6 +16,8 @@ export interface StepStyle {
   readonly isFull: boolean;
   /** Every HTTP step, with headers, rather than only those that tell something. */
   readonly showsHttp: boolean;
+  /** Stands before each step's time. */
+  readonly prefix?: string | undefined;
 }
 
 /** Draws steps, one line each. Connections after the first are told apart by a number. */
@@ -46,10 +48,10 @@ export class StepView {
     const screen = this.#screen;
     const { paint } = screen;
     const { event, message } = step;
-    const { detail: form, isFull } = this.#style;
+    const { detail: form, isFull, prefix = '' } = this.#style;
     const number = this.#count > 1 ? ` [${this.#numbers.get(event.conn)}]` : '';
     const stamp = paint.dim((event.t / 1000).toFixed(3).padStart(7) + number);
-    const head = `${stamp} ${paint[colourOf(step)](`${arrowOf(event)} ${screen.say(stepLabel(step))}`)}  `;
+    const head = `${prefix}${stamp} ${paint[colourOf(step)](`${arrowOf(event)} ${screen.say(stepLabel(step))}`)}  `;
     if (event.kind === 'close') this.#numbers.delete(event.conn);
     if (form === 'expanded' && message) {
       return [

@@ -10,7 +10,7 @@ export function factsOf(call: Call, server?: string): CallFacts {
   const { request, response } = call;
   const { serverName, serverInfoName } = call.connection;
   return {
-    tool: request.method === 'tools/call' ? targetOf(request) : undefined,
+    tool: toolOf(request),
     method: request.method,
     server: serverName ?? server,
     serverInfoName,
@@ -22,6 +22,10 @@ export function factsOf(call: Call, server?: string): CallFacts {
     size: Buffer.byteLength(request.source) + Buffer.byteLength(response?.source ?? ''),
     texts: () => (response ? [request.source, response.source] : [request.source]),
   };
+}
+
+export function toolOf(request: RequestHead): string | undefined {
+  return request.method === 'tools/call' ? targetOf(request) : undefined;
 }
 
 export function statusOf(call: Call<RequestHead>): Status {

@@ -19,6 +19,7 @@ export function otlpExporter(write: Write, resource: Values, options: SpanOption
   write(before);
   return {
     add: (event) => calls.add(event),
+    skip: (event) => calls.add(event, true),
     finish() {
       calls.finish();
       write(`${after}\n`);

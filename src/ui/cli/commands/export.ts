@@ -1,7 +1,7 @@
 import { basename } from 'node:path';
 import type { ExportOptions } from '../../../app/operations/export.ts';
 import { exportRecording, exportToFile } from '../../../app/operations/export.ts';
-import { newestRecording } from '../../../app/recordings/reading.ts';
+import { findRecordings, type NamedRecording } from '../../../app/recordings/find-recordings.ts';
 import { errorCode, type Failure } from '../../../core/base/failure.ts';
 import { unwritable } from '../../../core/base/files.ts';
 import { drained } from '../../../core/base/streams.ts';
@@ -11,6 +11,7 @@ import { formatBytes } from '../../../core/base/units.ts';
 import { Page } from '../../view/page/page.ts';
 import type { Command, Context } from '../context.ts';
 import { SUCCESS } from '../exit-codes.ts';
+import { filterFlag } from '../filter-flag.ts';
 import { anyText, oneOf, optional, repeatable } from '../flag.ts';
 import { payloadsFlag } from '../otlp-flags.ts';
 import { givenVariables, variable } from '../scenario-flags.ts';
@@ -32,12 +33,13 @@ const varFlag = repeatable(
 );
 
 export const command: Command = {
-  usage: '[FILE] --format scenario|html|har|otlp',
-  flags: [formatFlag, outFlag, varFlag, payloadsFlag],
+  usage: '[FILE | @NAME] --format scenario|html|har|otlp',
+  flags: [formatFlag, outFlag, filterFlag, varFlag, payloadsFlag],
   examples: [
     'export session.jsonl -o tracker.mcp.yaml --var folder=/tmp/work',
     'export session.jsonl -o session.html',
     'export session.jsonl --format har -o session.har',
+    'export @github --filter status:error -o errors.html',
     'export session.jsonl --format otlp --otlp-payloads',
   ],
   async run(context) {
@@ -53,8 +55,10 @@ export const command: Command = {
     if (format !== 'scenario' && context.has(varFlag))
       throw context.usageFailure(msg`--var is for --format scenario.`);
     // A failed test stopped half-way, with the wrong answers, and would replace the scenario that caught them.
-    const path = named ?? newestRecording(context.runtime, { skipsFailedTests: format === 'scenario' });
-    await (target === '-' ? print(context, path, format) : save(context, path, format, target));
+    const [recording] = await findRecordings(context.runtime, named === undefined ? [] : [named], {
+      skipsFailedTests: format === 'scenario',
+    });
+    await (target === '-' ? print(context, recording, format) : save(context, recording, format, target));
     return SUCCESS;
   },
 };
@@ -65,7 +69,7 @@ function formatByName(target: string): Format | undefined {
   return FORMATS.find((format) => ending && format.startsWith(ending));
 }
 
-async function print(context: Context, path: string, format: Format): Promise<void> {
+async function print(context: Context, recording: NamedRecording, format: Format): Promise<void> {
   const { stdout } = context.host;
   const readerLeft = new AbortController();
   let failure: Failure | undefined;
@@ -77,8 +81,8 @@ async function print(context: Context, path: string, format: Format): Promise<vo
     stdout.write(text);
     return drained(stdout);
   };
-  await exportRecording(context.runtime, path, write, {
-    ...exportOptions(context, path, format),
+  await exportRecording(context.runtime, recording.path, write, {
+    ...exportOptions(context, recording, format),
     signal: readerLeft.signal,
     isStreamed: true,
   });
@@ -87,17 +91,34 @@ async function print(context: Context, path: string, format: Format): Promise<vo
   if (failure) throw failure;
 }
 
-async function save(context: Context, path: string, format: Format, target: string): Promise<void> {
-  const size = await exportToFile(context.runtime, path, target, exportOptions(context, path, format));
+async function save(
+  context: Context,
+  recording: NamedRecording,
+  format: Format,
+  target: string,
+): Promise<void> {
+  const size = await exportToFile(
+    context.runtime,
+    recording.path,
+    target,
+    exportOptions(context, recording, format),
+  );
   context.note(msg`Wrote ${target} (${formatBytes(size)}).`);
   if (format === 'html' && size > LARGE_PAGE_BYTES)
     context.note(
-      msg`A browser will be slow to open a page of this size. mcptap show can filter the recording.`,
+      msg`A browser will be slow to open a page of this size. --filter exports a part of the recording.`,
     );
 }
 
-function exportOptions(context: Context, path: string, format: Format): ExportOptions {
+function exportOptions(context: Context, { path, server }: NamedRecording, format: Format): ExportOptions {
+  const filter = context.get(filterFlag);
+  const select = filter && { filter, server };
   if (format !== 'html')
-    return { format, hasPayloads: context.get(payloadsFlag), variables: givenVariables(context, varFlag) };
-  return { format: (write) => new Page(write, context.out, context.runtime.clean(basename(path))) };
+    return {
+      format,
+      select,
+      hasPayloads: context.get(payloadsFlag),
+      variables: givenVariables(context, varFlag),
+    };
+  return { select, format: (write) => new Page(write, context.out, context.runtime.clean(basename(path))) };
 }

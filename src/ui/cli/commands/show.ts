@@ -1,10 +1,12 @@
-import { newestRecording } from '../../../app/recordings/reading.ts';
+import { findRecordings } from '../../../app/recordings/find-recordings.ts';
 import { msg } from '../../../core/base/text.ts';
 import type { Command } from '../context.ts';
 import { jsonFlag } from '../context.ts';
 import { SUCCESS } from '../exit-codes.ts';
+import { filterFlag } from '../filter-flag.ts';
 import { anyText, optional, repeatable, toggle, wholeNumber } from '../flag.ts';
-import { RecordingPrinter } from '../recording-printer.ts';
+import { followSeveral, sharedOutput, showSeveral } from '../print-recordings.ts';
+import { type PrintOptions, RecordingPrinter } from '../recording-printer.ts';
 import { fullFlag, noRedactFlag } from '../view-flags.ts';
 
 const DEFAULT_LIMIT = 200;
@@ -27,7 +29,7 @@ const toolFlag = repeatable('--tool <name>', msg`only calls of this tool; repeat
 const errorsFlag = toggle('--errors', msg`only what went wrong`);
 
 export const command: Command = {
-  usage: '[FILE]',
+  usage: '[FILE | @NAME]…',
   flags: [
     stepFlag,
     wireFlag,
@@ -35,15 +37,21 @@ export const command: Command = {
     limitFlag,
     tailFlag,
     followFlag,
+    filterFlag,
     methodFlag,
     toolFlag,
     errorsFlag,
     jsonFlag,
     noRedactFlag,
   ],
-  examples: ['show', 'show session.jsonl --errors', 'show session.jsonl --tool search --wire --limit 0'],
+  examples: [
+    'show',
+    "show @github --filter 'status:error duration:>500ms'",
+    'show session.jsonl --errors',
+    'show session.jsonl --tool search --wire --limit 0',
+  ],
   async run(context) {
-    const path = context.takeOptional() ?? newestRecording(context.runtime);
+    const operands = context.takeRest();
     context.expectNoMore();
     const isStepped = context.get(stepFlag);
     const isWire = context.get(wireFlag);
@@ -53,7 +61,7 @@ export const command: Command = {
       throw context.usageFailure(msg`Choose --limit for the first steps or --tail for the last, not both.`);
     const readsAll = context.wantsJson || isStepped || isFollowed || tail !== undefined;
     const limit = context.get(limitFlag) ?? (readsAll ? 0 : DEFAULT_LIMIT);
-    const printer = new RecordingPrinter(context, path, {
+    const options: PrintOptions = {
       style: {
         detail: isWire ? 'frame' : isStepped ? 'expanded' : 'contents',
         isFull: isWire || context.get(fullFlag),
@@ -65,10 +73,16 @@ export const command: Command = {
         methods: context.get(methodFlag),
         tools: context.get(toolFlag),
         onlyErrors: context.get(errorsFlag),
+        filter: context.get(filterFlag),
       },
       waitsForEnter: isStepped && !context.wantsJson && context.isInteractive,
-    });
-    await (isFollowed ? printer.follow() : printer.show());
+    };
+    const recordings = await findRecordings(context.runtime, operands);
+    if (operands.length > 1) await (isFollowed ? followSeveral : showSeveral)(context, recordings, options);
+    else {
+      const printer = new RecordingPrinter(context, recordings[0], options, sharedOutput(context));
+      await (isFollowed ? printer.follow() : printer.show());
+    }
     return SUCCESS;
   },
 };

@@ -5,6 +5,7 @@ import { ANSWER_FLAGS } from '../answer-flags.ts';
 import { timeoutFlag, versionFlag } from '../client-flags.ts';
 import type { Command, Context } from '../context.ts';
 import { SUCCESS, signalCode } from '../exit-codes.ts';
+import { filterFlag } from '../filter-flag.ts';
 import { nameOf } from '../flag.ts';
 import { serverSettings, takeServerSpec } from '../operands.ts';
 import { SERVER_FLAGS } from '../server-flags.ts';
@@ -22,6 +23,7 @@ const ENDING_SIGNALS: readonly NodeJS.Signals[] = ['SIGINT', 'SIGTERM', 'SIGHUP'
 export const command: Command = {
   usage: '[SERVER | FILE]',
   flags: [
+    filterFlag,
     scriptFlag,
     noRedactFlag,
     // The other requests for input are answered on the screen.
@@ -33,7 +35,7 @@ export const command: Command = {
   examples: [
     'tui',
     'tui "node server.js"',
-    'tui session.jsonl',
+    'tui session.jsonl --filter status:error',
     'tui "node server.js" --script "enter,hello,enter,q"',
   ],
   async run(context) {

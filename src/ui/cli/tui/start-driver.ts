@@ -6,6 +6,7 @@ import { parseScript } from '../../tui/terminal/script.ts';
 import type { TerminalStreams } from '../../tui/terminal/terminal.ts';
 import { Screen } from '../../view/screen.ts';
 import type { Context } from '../context.ts';
+import { filterFlag } from '../filter-flag.ts';
 import { quietServerFlag } from '../server-flags.ts';
 import { scriptFlag } from './flags.ts';
 
@@ -18,6 +19,7 @@ export function startDriver(context: Context, device: TerminalStreams, source: S
   const driver = new Driver({
     device,
     source,
+    filter: context.get(filterFlag)?.text,
     screen: new Screen(device.output, host.env, host.dictionary),
     suspend() {
       if (host.platform === 'win32') return;

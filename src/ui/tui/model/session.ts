@@ -5,6 +5,10 @@ import { targetOf } from '../../../core/protocol/message.ts';
 import { isUnanswered } from '../../../core/trace/call.ts';
 import type { Connection } from '../../../core/trace/connection.ts';
 import type { Opened, TraceEvent } from '../../../core/trace/event.ts';
+import type { CallGroup } from '../../../core/trace/filter/call-group.ts';
+import { CallGroups } from '../../../core/trace/filter/call-groups.ts';
+import { matches } from '../../../core/trace/filter/filter.ts';
+import { parseFilter } from '../../../core/trace/filter/parse-filter.ts';
 import type { Sink } from '../../../core/trace/sink.ts';
 import { MAX_OPEN_CALLS, type Step, Steps } from '../../../core/trace/steps.ts';
 import { MAX_NAMED_UNANSWERED, Summary } from '../../../core/trace/summary.ts';
@@ -12,7 +16,6 @@ import type { Screen } from '../../view/screen.ts';
 import { callName, stepDetail, stepLabel } from '../../view/step-label.ts';
 import { arrowOf, colourOf, StepView } from '../../view/step-view.ts';
 import { serverName } from '../../view/summary-view.ts';
-import { finderOf } from './filter.ts';
 import { previewOf } from './preview.ts';
 import { Timeline } from './timeline.ts';
 import { type WireLimits, WireLog } from './wire-log.ts';
@@ -40,6 +43,10 @@ export class Session implements Sink {
   readonly #screen: Screen;
   readonly #hidesStderr: boolean;
   readonly #steps = new Steps(MAX_OPEN_CALLS);
+  readonly #groups = new CallGroups({
+    keep: (text, _, step) => (this.#isShown(step) ? [text] : []),
+    onChange: (group) => this.wire.noteChange(group),
+  });
   readonly #stepView: StepView;
   readonly #tools = new Map<string, Tool>();
   /** The numbers of the connections that are open. */
@@ -71,9 +78,12 @@ export class Session implements Sink {
     return server?.name === undefined ? undefined : serverName(server);
   }
 
+  /** A tool has only its name to be selected by. */
   tools(filter: string): Tool[] {
-    const has = finderOf(filter);
-    return [...this.#tools.values()].filter(({ name }) => has(name));
+    const terms = parseFilter(filter).terms.filter(({ key }) => key === 'tool' || key === 'word');
+    return [...this.#tools.values()].filter(({ name }) =>
+      matches({ terms }, { tool: name, isError: false, texts: () => [name] }),
+    );
   }
 
   write(event: TraceEvent): void {
@@ -83,8 +93,8 @@ export class Session implements Sink {
       if (step.kind === 'open') this.#latest = step.connection;
       this.summary.add(step);
       this.#noteTools(step);
-      if (this.#stepView.isWorthShowing(step) && !(this.#hidesStderr && step.kind === 'stderr'))
-        this.#log(step);
+      const groups = this.#groups.add(step, this.wire.nextSerial);
+      if (this.#isShown(step)) this.#log(step, groups);
       for (const call of step.ended ?? []) this.timeline.end(call);
     }
     if (this.wire.dropped > dropped) this.timeline.dropBefore(this.wire.dropped);
@@ -104,7 +114,11 @@ export class Session implements Sink {
     });
   }
 
-  #log(step: Step): void {
+  #isShown(step: Step): boolean {
+    return this.#stepView.isWorthShowing(step) && !(this.#hidesStderr && step.kind === 'stderr');
+  }
+
+  #log(step: Step, groups: readonly CallGroup[]): void {
     const { event, leftOpen = [] } = step;
     const payload =
       event.kind === 'http' && 'headers' in event ? writeJson(event.headers) : stepDetail(step, true);
@@ -116,6 +130,7 @@ export class Session implements Sink {
       label: this.#screen.say(stepLabel(step)),
       preview: previewOf(step, payload),
       payload,
+      groups,
     });
     this.timeline.add(step, entry);
     for (const { request } of leftOpen.filter(isUnanswered).slice(0, MAX_NAMED_UNANSWERED))

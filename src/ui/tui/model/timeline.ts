@@ -7,7 +7,6 @@ import { LISTS } from '../../../core/protocol/methods.ts';
 import { type Call, isEraProbe, isError, isUnanswered, type Outcome } from '../../../core/trace/call.ts';
 import { isTrouble, type Step } from '../../../core/trace/steps.ts';
 import { stepLabel } from '../../view/step-label.ts';
-import { finderOf } from './filter.ts';
 import type { Entry } from './wire-log.ts';
 
 const SLOW_FACTOR = 1.5;
@@ -55,7 +54,7 @@ export class Timeline {
   readonly #latencies = new Latencies();
   #spread: Spread | undefined;
   /** The last search, while no call has changed. */
-  #found: { readonly filter: string; readonly bars: readonly Bar[] } | undefined;
+  #found: { readonly entries: readonly Entry[]; readonly bars: readonly Bar[] } | undefined;
 
   /** Of the calls that succeeded. */
   get spread(): Spread | undefined {
@@ -69,17 +68,16 @@ export class Timeline {
     return this.#spread;
   }
 
-  matching(filter: string): readonly Bar[] {
-    if (filter === '') return this.#bars;
-    if (this.#found?.filter === filter) return this.#found.bars;
-    const has = finderOf(filter);
-    const matches = (entry: Entry | undefined): boolean =>
-      entry !== undefined && (has(entry.label) || has(entry.preview));
-    const among = this.#found && filter.includes(this.#found.filter) ? this.#found.bars : this.#bars;
-    this.#found = {
-      filter,
-      bars: among.filter(({ request, response }) => matches(request) || matches(response)),
-    };
+  get bars(): readonly Bar[] {
+    return this.#bars;
+  }
+
+  /** The calls whose requests are among these entries. */
+  among(entries: readonly Entry[]): readonly Bar[] {
+    if (this.#found?.entries !== entries) {
+      const wanted = new Set(entries);
+      this.#found = { entries, bars: this.#bars.filter(({ request }) => wanted.has(request)) };
+    }
     return this.#found.bars;
   }
 
