@@ -158,7 +158,7 @@ describe('browsing', () => {
     expect(ui.text.match(/[→←] \S+ \S+ #\d/g)).toEqual(['→ tools/call alerts #4', '← tools/call alerts #4']);
     feed(ui.session, [server({ id: 6, error: { code: -32603, message: 'No feed' } })]);
     expect(ui.text).toContain('→ tools/call alerts #6');
-    expect(ui.press('/, -down,enter').text).not.toContain('#4');
+    expect(ui.press('/,space,-down,enter').text).not.toContain('#4');
     const hung = (source) => tui({ source }).press('/,status:unanswered').text.includes('#6');
     expect([hung('recording'), hung('client')]).toEqual([true, false]);
   });
