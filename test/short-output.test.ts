@@ -157,9 +157,14 @@ describe('--quiet', () => {
     expect(lines.map((line) => line.split(' ')[1]).sort()).toEqual(
       whole.findings.map(({ rule }) => rule).sort(),
     );
-    const rules = whole.rules.filter(({ status }) => status !== 'passed');
+    const rulesThat = (wanted) => whole.rules.filter(({ status }) => status === wanted);
     expect((await lint('-q', '--json')).messages).toEqual([
-      { ...whole, rules, rulesPassed: whole.rules.length - rules.length },
+      {
+        ...whole,
+        rules: rulesThat('failed'),
+        rulesPassed: rulesThat('passed').length,
+        rulesSkipped: rulesThat('skipped').length,
+      },
     ]);
   });
 

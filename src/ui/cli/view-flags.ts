@@ -5,7 +5,7 @@ export const fullFlag = toggle('--full', msg`do not cut frames to the terminal's
 export const noRedactFlag = toggle('--no-redact', msg`leave secrets as they are`);
 export const quietFlag = toggle(
   '-q, --quiet',
-  msg`print one line for each finding, and one closing line; with --json, leave out the rules that passed`,
+  msg`print one line for each finding, and one closing line; with --json, list only the rules that failed`,
 );
 
 export const freshFlag = toggle('--fresh', msg`replace the file instead of appending to it`);

@@ -1,4 +1,5 @@
 import type { Verdict } from '../../../app/verdicts/verdict.ts';
+import { groupBy } from '../../../core/base/group-by.ts';
 import type { JsonObject } from '../../../core/base/json.ts';
 import { english } from '../../../core/base/text.ts';
 import type { Finding } from '../../../core/report/report.ts';
@@ -8,12 +9,16 @@ export function formatJson(verdict: Verdict): string {
   return `${safeJson(verdictJson(verdict))}\n`;
 }
 
-/** One line, in which the rules that passed are only counted. */
+/** One line, in which the rules that passed or were skipped are only counted. */
 export function formatQuietJson(verdict: Verdict): string {
   const { report } = verdict;
-  const outcomes = report.outcomes.filter(({ status }) => status !== 'passed');
-  const rulesPassed = report.outcomes.length - outcomes.length;
-  return `${safeJson({ ...verdictJson({ ...verdict, report: { ...report, outcomes } }), rulesPassed }, 0)}\n`;
+  const {
+    passed = [],
+    skipped = [],
+    failed = [],
+  } = Object.fromEntries(groupBy(report.outcomes, ({ status }) => status));
+  const value = verdictJson({ ...verdict, report: { ...report, outcomes: failed } });
+  return `${safeJson({ ...value, rulesPassed: passed.length, rulesSkipped: skipped.length }, 0)}\n`;
 }
 
 function verdictJson({ ok, command, target, failOn, report, suppressed, extra }: Verdict): JsonObject {
