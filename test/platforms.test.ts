@@ -2,7 +2,7 @@
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import { describe, expect, test, vi } from 'vitest';
 import { privatePipe } from '../src/app/test-mock/pipe.ts';
 import { statePath } from '../src/core/trace/state-path.ts';
 import { withVariables } from '../src/net/transport/server-address.ts';
@@ -55,16 +55,6 @@ test('a server that will not exit is ended with what it started', async () => {
   await until(() => !pids.some(isRunning));
 });
 
-test.runIf(isWindows)('a .cmd shim in a folder with spaces starts its server', async () => {
-  const box = sandbox();
-  mkdirSync(box.path('my tools'));
-  writeFileSync(box.path('my tools/demo.cmd'), `@${MCPTAP.map((word) => `"${word}"`).join(' ')} %*\r\n`);
-  const env = { PATH: box.path('my tools') + delimiter + box.env.PATH };
-  expect((await box.run(['ls', 'demo demo --serve', '--json'], { env })).json.server.name).toBe(
-    'mcptap-demo',
-  );
-});
-
 describe.skipIf(isWindows)('as if on Windows', () => {
   function standIn(box, name, then = '') {
     const log = box.path(`${name}.log`);
@@ -74,15 +64,19 @@ describe.skipIf(isWindows)('as if on Windows', () => {
       (await until(() => existsSync(log) && readFileSync(log, 'utf8'))).trimEnd().split('\n');
   }
 
-  test('a process tree is ended by taskkill, and no signal is sent', async () => {
+  // Wine's taskkill has no /t, so test/windows reaches only what follows its failure.
+  test("a process tree is ended by the system's taskkill, which is waited for, and no signal is sent", async () => {
     const box = sandbox();
-    const given = standIn(box, 'taskkill');
-    vi.stubEnv('PATH', box.folder);
-    onTestFinished(() => void vi.unstubAllEnvs());
-    const kill = vi.fn();
-    new ProcessGroup(4321, { platform: 'win32', kill }).signal('SIGTERM');
+    mkdirSync(box.path('System32'));
+    const given = standIn(box, 'System32/taskkill.exe');
+    const kill = vi.fn(() => {
+      throw new Error('ESRCH');
+    });
+    const group = new ProcessGroup(4321, { platform: 'win32', env: { SystemRoot: box.folder }, kill });
+    group.signal('SIGTERM');
+    await group.sweep(0);
+    expect(kill.mock.calls).toEqual([[4321, 0]]);
     expect(await given()).toEqual(['/pid', '4321', '/t', '/f']);
-    expect(kill).not.toHaveBeenCalled();
   });
 
   test('a .cmd shim runs through cmd.exe, with its arguments quoted', async () => {

@@ -10,13 +10,12 @@ import { StateFolder } from '../core/trace/state-folder.ts';
 import { statePath } from '../core/trace/state-path.ts';
 import { DEFAULT_CONFIG } from '../features/client-configs/default-config.ts';
 import type { ProjectConfig } from '../features/client-configs/project-config.ts';
-import type { Environment, System } from '../net/transport/system.ts';
+import type { System } from '../net/transport/system.ts';
 
 const MAX_VALUE_LENGTH = 600;
 
 /** All that the application knows of the process that it runs in. */
 export interface Host extends System {
-  readonly env: Environment;
   /** Empty if the folder has been deleted. */
   readonly cwd: string;
   readonly pid: number;

@@ -17,7 +17,9 @@ import { pathToFileURL } from 'node:url';
 import spawn from 'cross-spawn';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { describeInBrowser, launchBrowser } from '../support/browser.ts';
-import { fromRoot, sandbox, until } from '../support/cli.ts';
+import { fromRoot, sandbox } from '../support/cli.ts';
+import { mainJob, serveDashboard } from './main-job.mjs';
+import { newUser } from './user.mjs';
 
 const top = realpathSync.native(mkdtempSync(join(tmpdir(), 'mcptap-install-')));
 const source = join(top, 'source of mcptäp');
@@ -116,7 +118,7 @@ describe.each(Object.keys(WAYS))('installed from %s', (way) => {
     expect(shipped.filter((name) => /\baction\.js|\.map$|\.test\.|(?<!\.d)\.ts$/.test(name))).toEqual([]);
   });
 
-  test('it has the licence of every package whose code it holds', () => {
+  test('it has the licence of every package whose code it holds, and lists each for audits', () => {
     const scripts = readdirSync(join(installed, 'dist'), { recursive: true }).filter((name) =>
       /\.c?js$/.test(name),
     );
@@ -131,6 +133,8 @@ describe.each(Object.keys(WAYS))('installed from %s', (way) => {
       .map((notice) => notice.split(' ')[0]);
     expect(bundled.size).toBeGreaterThan(20);
     expect([...bundled].filter((name) => !licensed.includes(name))).toEqual([]);
+    const listed = JSON.parse(read('dist/mcptap.cdx.json')).components.map(({ name }) => name);
+    expect(listed).toEqual(notices.slice(1).map((notice) => notice.split(' ')[0]));
   });
 
   test('the demo runs through the linked command', () => {
@@ -181,23 +185,13 @@ describe.each(Object.keys(WAYS))('installed from %s', (way) => {
     },
   );
 
-  async function serveExample() {
-    const serving = sandbox().launch([process.execPath, cli, 'serve', '--example', '--listen', '0'], {
-      cwd: project,
-    });
-    return (await until(() => /dashboard is at (\S+),/.exec(serving.stderr)))[1];
-  }
+  const user = () => newUser([process.execPath, cli], onTestFinished);
 
-  test('the dashboard is served with all its assets', async () => {
-    const url = await serveExample();
-    const assets = [...(await (await fetch(url)).text()).matchAll(/(?:src|href)="([^":]+\.(?:js|css))"/g)];
-    expect(assets.length).toBeGreaterThan(1);
-    for (const [, path] of assets) expect((await fetch(new URL(path, url))).status).toBe(200);
-  });
+  test('it does the main job, from tapping a client to a scenario', () => mainJob(user()));
 
   describeInBrowser('the dashboard', () => {
     test('loads its state from the API', async () => {
-      const url = await serveExample();
+      const url = await serveDashboard(user());
       const browser = await launchBrowser();
       onTestFinished(() => browser.close());
       const page = await browser.newPage();

@@ -1,4 +1,5 @@
 import { delimiter, parse } from 'node:path';
+import { withVariables } from '../../net/transport/server-address.ts';
 import type { Environment } from '../../net/transport/system.ts';
 import type { ClientSpec } from '../client-configs/clients/client-spec.ts';
 import { isRelativePath } from '../client-configs/entries/path-issues.ts';
@@ -47,7 +48,7 @@ export function shellConditions(
   client: ClientSpec | undefined,
 ): LaunchConditions {
   const { platform } = machine;
-  const env = { ...machine.env, ...providedBy(client, server, machine), ...server.env };
+  const env = withVariables({ ...machine.env, ...providedBy(client, server, machine) }, server.env, platform);
   const folders = [...pathOf(server, platform), ...pathOf(machine, platform)];
   return withPath({ env, cwd: server.cwd ?? server.project ?? machine.cwd }, folders, platform);
 }
@@ -59,7 +60,8 @@ export function clientConditions(
   client: ClientSpec | undefined,
 ): LaunchConditions {
   if (client?.runsIn === 'desktop') return desktopConditions(server, machine, client);
-  const env = { ...inherited(machine, client), ...providedBy(client, server, machine), ...server.env };
+  const given = { ...providedBy(client, server, machine), ...server.env };
+  const env = withVariables(inherited(machine, client), given, machine.platform);
   // A path that was typed relative to the shell's folder is only shorthand, so just the desktop trial warns of it.
   const isShorthand =
     !client && server.words.some((word, index) => isRelativePath(word, index === 0, machine.cwd));
@@ -76,7 +78,7 @@ export function desktopConditions(
   const { platform, cwd } = machine;
   const path = platform === 'win32' ? {} : { PATH: platform === 'darwin' ? DOCK_PATH : LINUX_SESSION_PATH };
   return {
-    env: { ...inherited(machine, client), ...path, ...server.env },
+    env: withVariables(inherited(machine, client), { ...path, ...server.env }, platform),
     cwd: server.cwd ?? (client?.runsIn === 'desktop' ? undefined : server.project) ?? parse(cwd).root,
   };
 }

@@ -5,6 +5,7 @@ import { isSea } from 'node:sea';
 import { errorCode } from '../../core/base/failure.ts';
 import { flushed } from '../../core/base/streams.ts';
 import { within } from '../../core/base/timers.ts';
+import { systemProgram } from '../../net/transport/system.ts';
 import type { Host } from './host.ts';
 import { dictionaryFor } from './language.ts';
 import { runCli } from './run.ts';
@@ -15,6 +16,9 @@ const STDERR_TIMEOUT_MS = 1000;
 // Node 22 and later can keep compiled code between runs. The single executable brings its own.
 if (!isSea() && 'enableCompileCache' in Module && typeof Module.enableCompileCache === 'function')
   Module.enableCompileCache();
+
+// A .cmd file runs through the shell that COMSPEC names, and most clients do not pass that variable on.
+if (process.platform === 'win32') process.env.COMSPEC ??= systemProgram(process.env, 'cmd.exe');
 
 void main();
 

@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { basename, isAbsolute, resolve } from 'node:path';
 import { msg, type Text } from '../../../core/base/text.ts';
+import { withVariables } from '../../../net/transport/server-address.ts';
 import { findProgram } from '../../../net/transport/stdio/find-program.ts';
 import type { Issue } from '../issue.ts';
 import type { Machine } from '../machine.ts';
@@ -44,7 +45,14 @@ function missingFiles(
     issues.push({ kind: 'missing-file', severity: isSure ? 'error' : 'warning', message, hint, field });
   const hasFolder = existsSync(folder);
   if (!hasFolder) missing('cwd', msg`Its working directory ${folder} does not exist.`, msg`Correct its cwd.`);
-  if (!findProgram({ command: words, shownCommand: [], env: { ...machine.env, ...env }, cwd: folder })) {
+  if (
+    !findProgram({
+      command: words,
+      shownCommand: [],
+      env: withVariables(machine.env, env, machine.platform),
+      cwd: folder,
+    })
+  ) {
     const [name = ''] = shownProgram.trim().split(/^\S*[\\/]/.test(shownProgram) ? /\s-/ : /\s/);
     missing('command', msg`Its program ${name} was not found.`, msg`Install it, or give its absolute path.`);
   }

@@ -1,6 +1,7 @@
 import { spawn } from 'node:child_process';
 import { pause } from '../../../core/base/timers.ts';
 import type { System } from '../system.ts';
+import { endProcessTree } from './end-process-tree.ts';
 
 const POLL_MS = 20;
 /**
@@ -14,6 +15,7 @@ export class ProcessGroup {
   readonly #leader: number;
   readonly #system: System;
   readonly #dismissWatchdog: () => void;
+  #endingTree: Promise<void> | undefined;
 
   constructor(leader: number, system: System) {
     this.#leader = leader;
@@ -24,12 +26,7 @@ export class ProcessGroup {
   /** Returns whether any process was there to get it. */
   signal(signal: NodeJS.Signals | 0): boolean {
     if (this.#system.platform === 'win32') {
-      // Windows has neither groups nor signals; taskkill ends the tree.
-      if (signal !== 0)
-        spawn('taskkill', ['/pid', String(this.#leader), '/t', '/f'], { stdio: 'ignore' }).on(
-          'error',
-          () => {},
-        );
+      if (signal !== 0) this.#endingTree ??= endProcessTree(this.#leader, this.#system);
       return false;
     }
     try {
@@ -46,6 +43,8 @@ export class ProcessGroup {
       for (let waited = 0; waited < graceMs && this.signal(0); waited += POLL_MS) await pause(POLL_MS);
       this.signal('SIGKILL');
     }
+    // Our own exit would end taskkill halfway through the tree.
+    await this.#endingTree;
     this.#dismissWatchdog();
   }
 }

@@ -1,0 +1,102 @@
+// Runs on Node for Windows, by `npm run test:windows`. Vitest's native parts are those of the host, so this is node:test.
+import assert from 'node:assert/strict';
+import { execFileSync } from 'node:child_process';
+import { describe, test } from 'node:test';
+import { DESKTOP_CONFIG, mainJob, record, serveDashboard, tapAClient } from '../install/main-job.mjs';
+import { call, fromRoot, newUser, until } from '../install/user.mjs';
+
+assert.equal(process.platform, 'win32');
+
+const MCPTAP = [process.execPath, fromRoot('dist/cli.js')];
+const DEMO = [...MCPTAP, 'demo', '--serve'];
+const STUBBORN = [process.execPath, fromRoot('test/windows/stubborn-server.mjs')];
+const userOf = (t) => newUser(MCPTAP, (end) => t.after(end));
+
+/** Installs a command as npm does, with a shell script beside the .cmd file, and gives the variables that find it. */
+function shim(user, name, words) {
+  user.write(`my tools/${name}`, '#!/bin/sh\nexit 1\n');
+  user.write(`my tools/${name}.cmd`, `@${words.map((word) => `"${word}"`).join(' ')} %*\r\n`);
+  return { PATH: user.path('my tools') };
+}
+
+function isRunning(pid) {
+  try {
+    return process.kill(pid, 0);
+  } catch {
+    return false;
+  }
+}
+
+describe('on Windows', { concurrency: 2, timeout: 540_000 }, () => {
+  test('the main job, with attach and detach in %APPDATA%, and run', (t) => mainJob(userOf(t)));
+
+  test('the single executable is built, taps a client and serves its pages', async (t) => {
+    const user = userOf(t);
+    // conda-forge does not install Node's licence, and this executable is thrown away.
+    user.write('LICENSE', 'Node.js is licensed for use as follows.');
+    const flags = ['--out', user.path(), '--node-license', user.path('LICENSE')];
+    execFileSync(process.execPath, ['scripts/build-binary.mjs', ...flags], {
+      cwd: fromRoot(''),
+      stdio: 'pipe',
+    });
+    const binaryUser = user.using([user.path('mcptap.exe')]);
+    await tapAClient(binaryUser);
+    await serveDashboard(binaryUser);
+  });
+
+  test('a .cmd shim works behind the tap, although a client passes on neither COMSPEC nor PATHEXT', async (t) => {
+    const user = userOf(t);
+    const env = shim(user, 'demo', MCPTAP);
+    const entry = { command: 'demo', args: ['demo', '--serve'], env };
+    user.write(DESKTOP_CONFIG, JSON.stringify({ mcpServers: { demo: entry } }));
+    assert.equal((await user.json(['discover'])).servers[0].availability, 'ready');
+    await user.run(['attach', 'demo', '--yes']);
+    const client = await user.connect(JSON.parse(user.read(DESKTOP_CONFIG)).mcpServers.demo);
+    assert.equal(await call(client, 'echo', { text: 'hi' }), 'hi');
+    const printed = await user.run(['watch', '--print-config', 'demo'], { env });
+    assert.equal(JSON.parse(printed).mcpServers.demo.args.at(-1), user.path('my tools', 'demo.cmd'));
+  });
+
+  test("an entry's Path replaces the PATH that it inherits", async (t) => {
+    const user = userOf(t);
+    const { PATH } = shim(user, 'demo', DEMO);
+    user.write(
+      DESKTOP_CONFIG,
+      JSON.stringify({ mcpServers: { demo: { command: 'demo', env: { Path: PATH } } } }),
+    );
+    assert.deepEqual((await user.json(['preflight', '@demo'])).findings, []);
+  });
+
+  test("run passes awkward arguments through a .cmd shim, and gives the command's exit code", async (t) => {
+    const user = userOf(t);
+    await record(user);
+    user.write('print.cjs', 'console.log(JSON.stringify(process.argv.slice(2))); process.exit(7);');
+    const env = shim(user, 'tests', [process.execPath, 'print.cjs']);
+    const args = ['a b', 'a&b|c', 'say "hi"', 'C:\\folder\\', 'ä 用'];
+    const printed = await user.run(['run', '--mock', 'a=r.jsonl', '--', 'tests', ...args], { env, code: 7 });
+    assert.deepEqual(JSON.parse(printed), args);
+  });
+
+  test('a server that will not exit is ended with its whole tree, from a .cmd shim down', async (t) => {
+    const user = userOf(t);
+    const { result } = await user.json(['call', 'stubborn', 'pids'], {
+      env: shim(user, 'stubborn', STUBBORN),
+    });
+    const pids = JSON.parse(result.content[0].text);
+    assert.equal(pids.length, 2);
+    await until(() => !pids.some(isRunning));
+  });
+
+  test('a tap serves HTTP, and its recording can be read but not replaced while it runs', async (t) => {
+    const user = userOf(t);
+    const tap = user.start(['record', '--listen', '0', '-o', 'r.jsonl', '--', ...DEMO]);
+    const [, url] = await until(() => /Listening on (\S+)/.exec(tap.stderr));
+    assert.equal((await user.json(['call', url, 'echo', 'text=hi'])).result.content[0].text, 'hi');
+    assert.match(await user.run(['show', 'r.jsonl']), /tools\/call echo/);
+    const { failure } = await user.json(['redact', 'r.jsonl', '-o', 'r.jsonl'], { code: 2 });
+    assert.match(failure.message, /is recording to r\.jsonl/);
+    tap.child.kill();
+    await tap.done;
+    await user.run(['redact', 'r.jsonl', '-o', 'r.jsonl']);
+  });
+});
