@@ -1,5 +1,5 @@
-// How long mcptap takes to begin: --help and ls next to an empty Node.
-import { spawn } from 'node:child_process';
+// How long mcptap takes to begin: --help and ls next to an empty Node, and the single executable next to the script.
+import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
@@ -9,7 +9,7 @@ const TURNS = 40;
 
 const scratch = mkdtempSync(join(tmpdir(), 'mcptap-bench-'));
 process.on('exit', () => rmSync(scratch, { recursive: true, force: true }));
-const start = (args) => spawn(process.execPath, args, { env: { ...process.env, MCPTAP_HOME: scratch } });
+const start = ([program, ...args]) => spawn(program, args, { env: { ...process.env, MCPTAP_HOME: scratch } });
 const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
 
 async function untilExit(...args) {
@@ -32,9 +32,18 @@ async function compare(turns, names, turn) {
   console.table(Object.fromEntries(names.map((name, column) => [name, figures(column)])));
 }
 
+const script = [process.execPath, 'dist/cli.js'];
 const tiny = [process.execPath, 'bench/tiny-server.cjs'];
 await compare(TURNS, ['node -e 0', '--help', 'ls of a tiny server'], async () => [
-  await untilExit('-e', '0'),
-  await untilExit('dist/cli.js', '--help'),
-  await untilExit('dist/cli.js', 'ls', '--', ...tiny),
+  await untilExit(process.execPath, '-e', '0'),
+  await untilExit(...script, '--help'),
+  await untilExit(...script, 'ls', '--', ...tiny),
 ]);
+
+execFileSync(process.execPath, ['scripts/build-binary.mjs', '--out', scratch]);
+for (const args of [['--help'], ['ls', '--', ...tiny]]) {
+  await compare(TURNS, [`${args[0]}, script`, `${args[0]}, executable`], async () => [
+    await untilExit(...script, ...args),
+    await untilExit(join(scratch, 'mcptap'), ...args),
+  ]);
+}

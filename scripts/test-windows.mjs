@@ -49,6 +49,8 @@ function underWine() {
   const log = openSync(logPath, 'a');
   const wine = (...args) =>
     spawnSync('wine', args, { env, stdio: ['ignore', log, log], timeout: MAX_MINUTES * 60_000 }).status ?? 1;
+  // Ctrl-C ends Wine, and the prefix, which is large, is still removed.
+  process.on('SIGINT', () => {});
   try {
     // Node refuses to start on the Windows 7 that Wine 8 poses as.
     return wine('winecfg', '-v', 'win10') || wine(node, ...TESTS);

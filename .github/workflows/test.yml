@@ -45,7 +45,10 @@ jobs:
       - name: Portable tests
         if: runner.os == 'Windows'
         run: npx vitest run src/core/base src/core/protocol src/core/contract src/features/lint src/ui/view test/library test/platforms.test.ts
+      - if: runner.os == 'Windows'
+        run: npm run test:windows
       - run: npm run test:install
+      - run: npm run test:binary
       - name: Conformance
         if: runner.os == 'Linux' && matrix.node == '24'
         run: npm run conformance

@@ -4,8 +4,10 @@ import { join } from 'node:path';
 import { afterAll, expect, onTestFinished, test } from 'vitest';
 import { COMMANDS } from '../../src/ui/cli/command-table.ts';
 import { MCPTAP } from '../support/cli.ts';
+import { fromRoot } from '../support/plain.mjs';
 import { DESKTOP_CONFIG, mainJob, serveDashboard, TRACKER } from './main-job.mjs';
-import { entryOf, fromRoot, newUser } from './user.mjs';
+import { keepASession, reloadUnderAClient } from './restarts.mjs';
+import { entryOf, newUser } from './user.mjs';
 
 const ENDING = process.platform === 'win32' ? '.exe' : '';
 const folder = realpathSync.native(mkdtempSync(join(tmpdir(), 'mcptap bïn-')));
@@ -17,6 +19,10 @@ afterAll(() => rmSync(folder, { recursive: true, force: true, maxRetries: 3 }));
 const userOf = (self = [binary]) => newUser(self, onTestFinished);
 
 test('it does the main job, from tapping a client to a scenario', () => mainJob(userOf()));
+
+test('it is the process behind a session', () => keepASession(userOf()));
+
+test('it reloads a server', () => reloadUnderAClient(userOf()));
 
 test('it serves the dashboard', () => serveDashboard(userOf()));
 

@@ -1,13 +1,11 @@
 // What every way of getting mcptap must do. Each function takes a user of user.mjs.
 import assert from 'node:assert/strict';
 import { readdirSync } from 'node:fs';
-import { call, entryOf, fromRoot, until } from './user.mjs';
+import { fromRoot, until } from '../support/plain.mjs';
+import { APP_FOLDER, call, entryOf, STATE_FOLDER } from './user.mjs';
 
 export const TRACKER = [process.execPath, fromRoot('examples/tracker-server.mjs')];
 const SECRET = ['ghp', 'x7Kq2LmN9pRs4TuV6wYz1AbC3dEf5GhJ8kM0'].join('_');
-const APP_FOLDER = { win32: 'Roaming', darwin: 'Library/Application Support' }[process.platform] ?? '.config';
-const STATE_FOLDER =
-  { win32: 'Local', darwin: 'Library/Application Support' }[process.platform] ?? '.local/state';
 export const DESKTOP_CONFIG = `${APP_FOLDER}/Claude/claude_desktop_config.json`;
 
 async function useTracker(client, title = 'Login bug') {
@@ -28,10 +26,9 @@ export async function tapAClient(user) {
   assert.deepEqual([found.client, found.attached], ['claude-desktop', true]);
 
   await useTracker(await user.connect(attached), `Leaked ${SECRET}`);
-  const state = `${STATE_FOLDER}/mcptap`;
-  const kept = readdirSync(user.path(state), { recursive: true })
+  const kept = readdirSync(user.path(STATE_FOLDER), { recursive: true })
     .filter((name) => name.endsWith('.jsonl'))
-    .map((name) => user.read(`${state}/${name}`))
+    .map((name) => user.read(`${STATE_FOLDER}/${name}`))
     .join('');
   assert.match(kept, /Leaked \[REDACTED:/);
   assert.ok(!kept.includes(SECRET));

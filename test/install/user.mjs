@@ -1,4 +1,4 @@
-// This and main-job.mjs use nothing of Vitest, so that Node for Windows can run them under Wine.
+// The .mjs files here use nothing of Vitest, so that Node for Windows can run them under Wine.
 import './wine-fetch.mjs';
 import assert from 'node:assert/strict';
 import { spawn } from 'node:child_process';
@@ -6,20 +6,13 @@ import { once } from 'node:events';
 import { mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
-import { fileURLToPath } from 'node:url';
 import { Client } from '@modelcontextprotocol/client';
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 
-export const fromRoot = (path) => fileURLToPath(new URL(`../../${path}`, import.meta.url));
-
-export async function until(check) {
-  for (const end = Date.now() + 60_000; Date.now() < end; await sleep(50)) {
-    const value = await check();
-    if (value) return value;
-  }
-  throw new Error(`Never came true: ${check}`);
-}
+const MAC_FOLDER = 'Library/Application Support';
+/** Where desktop clients keep their configs, and where mcptap keeps its state, in a user's home. */
+export const APP_FOLDER = { win32: 'Roaming', darwin: MAC_FOLDER }[process.platform] ?? '.config';
+export const STATE_FOLDER = `${{ win32: 'Local', darwin: MAC_FOLDER }[process.platform] ?? '.local/state'}/mcptap`;
 
 /**
  * Someone who runs mcptap by the words `self`, with an empty PATH, in a new home with an awkward name.

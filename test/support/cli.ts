@@ -1,12 +1,12 @@
 import { spawn } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
-import { fileURLToPath } from 'node:url';
 import { onTestFinished } from 'vitest';
+import { fromRoot, isRunning, until } from './plain.mjs';
 import { scratch } from './scratch.ts';
 
-export const fromRoot = (path) => fileURLToPath(new URL(`../../${path}`, import.meta.url));
+export { fromRoot, isRunning, until };
+
 export const MCPTAP = [process.execPath, fromRoot('dist/cli.js')];
 export const DEMO = [...MCPTAP, 'demo', '--serve'];
 
@@ -21,26 +21,6 @@ export const testServer = (name, ...args) => [
   ...args,
 ];
 export const quoted = (words) => words.map((word) => `'${word.replaceAll("'", `'\\''`)}'`).join(' ');
-
-/** Polls until `check` gives something truthy. The test's own time-out bounds the wait. */
-export async function until(check) {
-  for (let tries = 0; tries < 4000; tries++) {
-    const value = await check();
-    if (value) return value;
-    await sleep(20);
-  }
-  throw new Error(`Never came true: ${check}`);
-}
-
-/** A zombie counts as gone: whether it is reaped is up to the system's init. */
-export function isRunning(pid) {
-  try {
-    process.kill(pid, 0);
-    return process.platform !== 'linux' || !/\) Z /.test(readFileSync(`/proc/${pid}/stat`, 'utf8'));
-  } catch {
-    return false;
-  }
-}
 
 /** What has been written to the two streams so far. */
 export function outputOf({ stdout, stderr }) {

@@ -3,7 +3,9 @@ import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
 import { describe, test } from 'node:test';
 import { DESKTOP_CONFIG, mainJob, record, serveDashboard, tapAClient } from '../install/main-job.mjs';
-import { call, fromRoot, newUser, until } from '../install/user.mjs';
+import { CHANGING, keepASession, reloadUnderAClient } from '../install/restarts.mjs';
+import { call, newUser } from '../install/user.mjs';
+import { fromRoot, isRunning, until } from '../support/plain.mjs';
 
 assert.equal(process.platform, 'win32');
 
@@ -17,14 +19,6 @@ function shim(user, name, words) {
   user.write(`my tools/${name}`, '#!/bin/sh\nexit 1\n');
   user.write(`my tools/${name}.cmd`, `@${words.map((word) => `"${word}"`).join(' ')} %*\r\n`);
   return { PATH: user.path('my tools') };
-}
-
-function isRunning(pid) {
-  try {
-    return process.kill(pid, 0);
-  } catch {
-    return false;
-  }
 }
 
 describe('on Windows', { concurrency: 2, timeout: 540_000 }, () => {
@@ -57,6 +51,19 @@ describe('on Windows', { concurrency: 2, timeout: 540_000 }, () => {
     assert.equal(JSON.parse(printed).mcpServers.demo.args.at(-1), user.path('my tools', 'demo.cmd'));
   });
 
+  test('a session keeps its server behind a named pipe', async (t) => {
+    const user = userOf(t);
+    assert.match(
+      await keepASession(user, ['server'], shim(user, 'server', CHANGING)),
+      /^\\\\\.\\pipe\\mcptap-/,
+    );
+  });
+
+  test('watch --reload restarts a server under its client', (t) => {
+    const user = userOf(t);
+    return reloadUnderAClient(user, ['server'], shim(user, 'server', CHANGING));
+  });
+
   test("an entry's Path replaces the PATH that it inherits", async (t) => {
     const user = userOf(t);
     const { PATH } = shim(user, 'demo', DEMO);
@@ -85,6 +92,12 @@ describe('on Windows', { concurrency: 2, timeout: 540_000 }, () => {
     const pids = JSON.parse(result.content[0].text);
     assert.equal(pids.length, 2);
     await until(() => !pids.some(isRunning));
+  });
+
+  test('bench puts load on a server', async (t) => {
+    const load = ['echo', 'text=hi', '--rate', '20', '--duration', '1'];
+    const { ok, calls, errors } = await userOf(t).json(['bench', ...load, '--', ...DEMO]);
+    assert.deepEqual([ok, calls > 0, errors], [true, true, 0]);
   });
 
   test('a tap serves HTTP, and its recording can be read but not replaced while it runs', async (t) => {
