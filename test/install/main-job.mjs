@@ -21,7 +21,7 @@ export async function tapAClient(user) {
   user.write(DESKTOP_CONFIG, config);
   await user.run(['attach', 'tracker', '--yes']);
   const attached = JSON.parse(user.read(DESKTOP_CONFIG)).mcpServers.tracker;
-  assert.deepEqual(attached, entryOf([...user.self, 'watch', '--', ...TRACKER]));
+  assert.deepEqual(attached, entryOf([...user.self, 'watch', '--name=tracker', '--', ...TRACKER]));
   const [found] = (await user.json(['discover'])).servers;
   assert.deepEqual([found.client, found.attached], ['claude-desktop', true]);
 

@@ -27,5 +27,5 @@ export function findProgram({ command: [program = ''], env, cwd }: Launch): stri
 }
 
 function launchVariable(env: Environment, name: string): string | undefined {
-  return env[name] ?? Object.entries(env).find(([key]) => key.toUpperCase() === name)?.[1];
+  return env[name] ?? Object.entries(env).find(([key, value]) => value && key.toUpperCase() === name)?.[1];
 }
