@@ -1,7 +1,18 @@
 import { expect, test } from 'vitest';
 import { describeInBrowser } from '../support/browser.ts';
-import { official } from '../support/cli.ts';
-import { bareClient, dashboards, fill, pick, press, said, soon, submit, typedIn } from './support.ts';
+import { DEMO, official } from '../support/cli.ts';
+import {
+  bareClient,
+  dashboards,
+  delayRequests,
+  fill,
+  pick,
+  press,
+  said,
+  soon,
+  submit,
+  typedIn,
+} from './support.ts';
 
 describeInBrowser('answering calls on the dashboard', () => {
   const open = dashboards();
@@ -104,8 +115,6 @@ describeInBrowser('answering calls on the dashboard', () => {
     await card('ask_a_person').waitFor();
     const { keyboard } = page;
     await keyboard.press('a');
-    await keyboard.press('Control+Enter');
-    await card('get_weather').getByText('Fill this in first.').waitFor();
     await keyboard.type('a/b');
     await keyboard.press('Control+Enter');
     expect((await first).content).toEqual(said('a/b'));
@@ -113,6 +122,68 @@ describeInBrowser('answering calls on the dashboard', () => {
     await keyboard.type('no');
     for (const key of ['Shift+Tab', 'ArrowRight', 'ArrowRight', 'Meta+Enter']) await keyboard.press(key);
     expect(await second).toMatchObject({ isError: true, content: said('no') });
+  });
+
+  test('keys that follow Ctrl-Enter at once go to the next call or step, and come back on a refusal', async () => {
+    const { page, connect, card } = await open();
+    const { call } = await connect(1, { elicit: () => ({ action: 'decline' }) });
+    const first = call('get_weather', { city: 'Oslo' });
+    await fill(card('get_weather'), 'Answer', 'one');
+    const second = call('ask_a_person', { question: '?' });
+    await card('ask_a_person').waitFor();
+    const { keyboard } = page;
+    const typeWhileSending = async (text) => {
+      const release = await delayRequests(page, '**/respond');
+      await keyboard.press('Control+Enter');
+      await keyboard.type(text);
+      release();
+    };
+    await page.route('**/respond', (route) => route.abort(), { times: 1 });
+    await keyboard.press('Control+Enter');
+    await card('get_weather').getByText('The server did not answer.').waitFor();
+    await keyboard.type('!');
+    await typeWhileSending('tw');
+    expect((await first).content).toEqual(said('one!'));
+    await pick(card('ask_a_person'), 'Ask the client');
+    await typeWhileSending('o');
+    await card('ask_a_person').getByText('"decline"').waitFor();
+    await submit(card('ask_a_person'));
+    expect((await second).content).toEqual(said('two'));
+  });
+
+  test('an answer may be empty, and a number may be written as people write it', async () => {
+    const { api, connect, card } = await open();
+    const { call } = await connect();
+    const held = card('get_weather');
+    for (const [kind, delay, content] of [
+      ['Text', '.5', said('')],
+      ['JSON', ' +００. ', []],
+    ]) {
+      const result = call('get_weather', { city: 'Oslo' });
+      await pick(held, kind);
+      await press(held, 'More options');
+      await fill(held, 'Delay (s)', '.');
+      await submit(held);
+      await held.getByText('This must be a number').waitFor();
+      await fill(held, 'Delay (s)', delay);
+      await submit(held);
+      expect((await result).content).toEqual(content);
+      await held.waitFor({ state: 'detached' });
+    }
+    expect((await api('journal')).map(({ settings }) => settings.delay_s)).toEqual([0.5, 0]);
+  });
+
+  test('with a real server, the header says which calls run there', async () => {
+    const { page, api } = await open(['--', ...DEMO]);
+    const header = () => page.locator('.scope .hint').innerText();
+    await soon(header).toMatch(/^A call without a preset runs on the real server\. The mode applies only/);
+    expect(await page.locator('.workspace').innerText()).not.toMatch(/You are the server|will wait here/);
+    await api('mode', 'PUT', { mode: 'auto' });
+    await api('held_tools', 'PUT', ['add']);
+    await soon(header).toMatch(/runs on the real server, but one to add is held .* The mode applies only/);
+    await api('held_tools', 'PUT', ['*']);
+    await api('tools', 'PUT', [{ name: 'mine' }]);
+    await soon(header).toMatch(/^A call to the real server .* is held .* added here gets an error result/);
   });
 
   test('with a real server, a held call is edited, forwarded, reviewed, and released or edited', async () => {

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { describeInBrowser } from '../support/browser.ts';
-import { dashboards, fill, said, soon, submit } from './support.ts';
+import { bareClient, dashboards, fill, press, said, soon, submit } from './support.ts';
 
 describeInBrowser('the dashboard and its server', () => {
   const open = dashboards();
@@ -19,6 +19,7 @@ describeInBrowser('the dashboard and its server', () => {
       for (const tab of tabs) await soon(() => tab.title()).toBe('mcptap');
       await tabs.pop().close();
     }
+    expect(await page.getByText(/restarted|may be missing/).count()).toBe(0);
   });
 
   test('a tab takes over from one that has stopped without a word', async () => {
@@ -29,6 +30,19 @@ describeInBrowser('the dashboard and its server', () => {
     });
     (await connect()).call('get_weather', { city: 'Oslo' }).catch(() => {});
     await soon(() => page.title()).toBe('(1) mcptap');
+  });
+
+  test('a restart of the server is mentioned, with the calls that it cut off', async () => {
+    const { page, box, server, origin, card } = await open();
+    (await bareClient(server.url, 'unlucky'))('get_weather', '{"city":"Oslo"}');
+    await card('get_weather').waitFor();
+    await server.stop('SIGKILL');
+    await box.serve(['serve', '--listen', new URL(origin).port, '--example']);
+    await page.getByText('The server was restarted at').waitFor();
+    expect(await page.locator('.call').innerText()).toMatch(/get_weather[\s\S]*cut off by a restart/);
+    expect(await page.locator('.stream').innerText()).toContain('some traffic may be missing');
+    await press(page, 'Dismiss');
+    expect(await page.getByRole('alert').count()).toBe(0);
   });
 
   test('a request that is slow shows a sign', async () => {

@@ -1,13 +1,20 @@
 import { expect, test } from 'vitest';
 import { describeInBrowser } from '../support/browser.ts';
-import { dashboards, fill, pick, press, said, soon, submit } from './support.ts';
+import {
+  dashboards,
+  delayRequests,
+  fill,
+  pick,
+  press,
+  said,
+  save,
+  soon,
+  submit,
+  typedIn,
+} from './support.ts';
 
 describeInBrowser('editing on the dashboard', () => {
   const open = dashboards();
-  const save = async (editor) => {
-    await submit(editor);
-    await editor.waitFor({ state: 'detached' });
-  };
 
   test('a tool, a preset, a resource and a prompt made on the page reach a client', async () => {
     const { page, editor, connect } = await open([]);
@@ -120,5 +127,97 @@ describeInBrowser('editing on the dashboard', () => {
     await press(page, 'Really end it?');
     await page.getByText('0 connected').waitFor();
     expect(await api('sessions')).toEqual([]);
+  });
+
+  test('an editor overwrites nothing that it has not shown', async () => {
+    const { page, editor, api } = await open([]);
+    const descriptions = async () => (await api('tools')).map(({ description }) => description);
+    await api('tools', 'PUT', [{ name: 'a', description: 'old' }]);
+    await pick(page, /^Tools/);
+    await press(page, 'Edit a');
+    await fill(editor, 'Description', 'mine');
+    // The change comes after the page has read the list, and before its own arrives.
+    await page.route(
+      '**/api/tools',
+      async (route) => {
+        if (route.request().method() === 'PUT')
+          await api('tools', 'PUT', [{ name: 'a', description: 'theirs' }]);
+        await route.continue();
+      },
+      { times: 2 },
+    );
+    await submit(editor);
+    await editor.getByText('Nothing was saved.').waitFor();
+    await soon(() => editor.locator('.conflict').innerText()).toMatch(
+      /has changed since you began[\s\S]*theirs/,
+    );
+    expect(await descriptions()).toEqual(['theirs']);
+    await press(editor, 'Edit that instead');
+    expect(await typedIn(editor, 'Description')).toBe('theirs');
+
+    await api('tools', 'PUT', []);
+    await editor.getByText('It has been removed since you began.').waitFor();
+    await submit(editor);
+    await editor.getByRole('button', { name: 'Save anyway' }).waitFor();
+    expect(await descriptions()).toEqual([]);
+
+    const release = await delayRequests(page, '**/api/tools');
+    await editor.getByLabel('Description').press('End');
+    await page.keyboard.press('Control+Enter');
+    await page.keyboard.type(' too');
+    release();
+    await page.getByText('Saved.', { exact: true }).waitFor();
+    expect(await descriptions()).toEqual(['theirs']);
+    await save(editor);
+    expect(await descriptions()).toEqual(['theirs too']);
+  });
+
+  test('a session returns to the default mode, and once it has ended is shown as it was', async () => {
+    const { page, api, connect } = await open();
+    await connect();
+    const path = `sessions/${(await api('sessions'))[0].session_id}`;
+    await pick(page, /test 1/);
+    await pick(page, 'Auto');
+    await press(page, 'Use the default mode');
+    await soon(() => api(path)).toMatchObject({ mode: 'manual', own_mode: null });
+    await api('mode', 'PUT', { mode: 'auto' });
+    await page.getByText('gets an error result at once').waitFor();
+
+    await api(`${path}/tools`, 'PUT', [{ name: 'mine' }]);
+    await api(`${path}/presets`, 'PUT', [{ tool: 'mine', text: 'kept' }]);
+    await api(path, 'DELETE');
+    await page.getByText('This session has ended.').waitFor();
+    await pick(page, /^Tools/);
+    expect(await page.locator('.item b').allInnerTexts()).toEqual(['mine']);
+    await pick(page, /^Presets/);
+    expect(await page.locator('.item p').allInnerTexts()).toEqual(['kept']);
+    expect(await page.locator('.workspace button').allInnerTexts()).toEqual(['Copy all as JSON']);
+  });
+
+  test('lists can be pasted as MCP writes them', async () => {
+    const { page, editor, api } = await open([]);
+    const schema = { type: 'object', properties: { camelCase: {} } };
+    const tools = [
+      { name: 'a', inputSchema: schema, outputSchema: schema, execution: { taskSupport: 'forbidden' } },
+    ];
+    for (const [tab, pasted, expected] of [
+      [
+        'Tools',
+        { jsonrpc: '2.0', id: 1, result: { tools } },
+        { name: 'a', input_schema: schema, output_schema: schema },
+      ],
+      [
+        'Resources',
+        [{ uriTemplate: 'x://{y}', mimeType: 'a/b' }],
+        { uri_template: 'x://{y}', mime_type: 'a/b' },
+      ],
+    ]) {
+      await pick(page, new RegExp(`^${tab}`));
+      await press(page, 'Edit all as JSON');
+      await fill(editor, 'The whole list, as JSON', JSON.stringify(pasted));
+      await save(editor);
+      await page.getByText(tab === 'Tools' ? 'Saved, but without execution' : /^Saved\.$/).waitFor();
+      expect(await api(tab.toLowerCase())).toEqual([expected]);
+    }
   });
 });

@@ -145,13 +145,34 @@ describeInBrowser('the dashboard as a page', () => {
     await soon(() => page.title()).toBe('(999) mcptap');
   });
 
-  test('its stream keeps the latest 1,000 entries, and cuts a long frame', async () => {
+  test('its stream keeps the latest 1,000 entries, cuts a long frame, and the calls that are left out are counted', async () => {
     const { page, server } = await open();
     const call = await bareClient(server.url, 'busy');
     for (let count = 0; count < 520; count++) await call('missing', '{}');
     await call('long', JSON.stringify({ text: 'y'.repeat(70_000) }));
     await soon(() => page.locator('.stream').innerText()).toContain('A long frame');
     expect(await page.locator('.stream .more').innerText()).toBe('Show more (900 left)');
+    await page.getByText('leaves out 321 earlier ones').waitFor();
+    await page.reload();
+    await page.getByText('leaves out 321 earlier ones').waitFor();
+  });
+
+  test('a reload keeps the theme, the tab and the session', async () => {
+    const { page, connect } = await open();
+    await connect();
+    const background = () => page.evaluate(() => getComputedStyle(document.documentElement).backgroundColor);
+    const light = await background();
+    await press(page, 'Switch between light and dark');
+    const dark = await background();
+    await pick(page, /test 1/);
+    await pick(page, /^Presets/);
+    await page.reload();
+    await page.getByText('These presets are for this session alone').waitFor();
+    expect([await background(), dark === light]).toEqual([dark, false]);
+    await press(page, 'Switch between light and dark');
+    await page.reload();
+    await page.locator('.connection.live').waitFor();
+    expect(await background()).toBe(light);
   });
 
   test('it is in Chinese when the browser is', async () => {

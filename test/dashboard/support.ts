@@ -11,6 +11,19 @@ export const fill = (within, label, text) => within.getByLabel(label, { exact: t
 export const typedIn = (within, label) => within.getByLabel(label, { exact: true }).inputValue();
 export const submit = (within) => within.locator('[type=submit]').click();
 
+export async function save(editor) {
+  await submit(editor);
+  await editor.waitFor({ state: 'detached' });
+}
+
+/** Keeps requests from the server until the function that it returns is called. */
+export async function delayRequests(page, pattern) {
+  const gate = {};
+  const opened = new Promise((resolve) => (gate.open = resolve));
+  await page.route(pattern, (route) => opened.then(() => route.continue()));
+  return gate.open;
+}
+
 /** One Chromium for a suite. Gives the function that starts `serve` and opens its dashboard. */
 export function dashboards() {
   const launched = {};
@@ -23,7 +36,11 @@ export function dashboards() {
     const box = sandbox();
     const server = await box.serve(['serve', '--listen', '0', ...flags]);
     const { origin } = new URL(server.url);
-    const context = await launched.browser.newContext({ locale, reducedMotion: 'reduce' });
+    const context = await launched.browser.newContext({
+      locale,
+      reducedMotion: 'reduce',
+      permissions: ['clipboard-read', 'clipboard-write'],
+    });
     const [requests, complaints] = [[], []];
     context.on('request', (request) => requests.push(request.url().replace(origin, '')));
     context.on('weberror', (error) => complaints.push(error.error().message));

@@ -30,6 +30,7 @@ test('a bad body names its field, and changes nothing', async () => {
     [preset, { fault: 'meteor' }, 'fault'],
     [preset, { fault: 'http_500', progress: [{ progress: 1 }] }, 'fault'],
     [preset, { fault: 'hang', bytes: 1 }, 'bytes'],
+    [preset, { fault: 'hang', _meta: {} }, '_meta'],
     ['/resources', [{ text: 'x' }], 'resources[0].uri'],
     ['/prompts', [{ name: 'p', arguments: [{}] }], 'prompts[0].arguments[0].name'],
   ]) {
@@ -44,9 +45,10 @@ test('a bad body names its field, and changes nothing', async () => {
     await statusOf('POST', '/calls/none/respond', { text: 'x' }),
     await statusOf('POST', '/tools', []),
     await statusOf('GET', '/sessions/%zz'),
+    await statusOf('GET', '/frames/none'),
     await statusOf('GET', '/journal?status=timed_out'),
     await statusOf('GET', '/journal?sesion_id=x'),
-  ]).toEqual([404, 404, 405, 400, 422, 422]);
+  ]).toEqual([404, 404, 405, 400, 404, 422, 422]);
   expect((await api.send('PUT', `${sid}/tools/ecoh/preset`, { text: 'x' })).body.error).toContain(
     'Did you mean echo?',
   );
@@ -103,6 +105,21 @@ test('the token guards all of /api, and neither /mcp nor the pages; foreign orig
   expect((await rawSession(url)).id).toBeTruthy();
   expect(await statusOf('/api/healthz', { authorization, origin: 'https://pages.example' })).toBe(403);
   expect(running.stderr).not.toContain(token);
+});
+
+test('a list is replaced only if it still has the ETag that If-Match names', async () => {
+  const { api, origin, url } = await startServe();
+  const sid = `/sessions/${(await rawSession(url)).id}`;
+  for (const [path, list] of [
+    ['/tools', [{ name: 'a' }]],
+    [`${sid}/tools`, [{ name: 'b' }]],
+    [`${sid}/presets`, [{ tool: 'b', text: 'x' }]],
+  ]) {
+    const careful = apiAt(origin, { 'if-match': (await api.send('GET', path)).headers.get('etag') });
+    await careful.put(path, list);
+    expect((await careful.send('PUT', path, [])).status).toBe(412);
+    expect(await api.get(path)).toMatchObject(list);
+  }
 });
 
 test('settings come from variables, flags win, and bad ones are refused before it listens', async () => {
@@ -228,7 +245,7 @@ test('what the API gives fits its OpenAPI document, and /docs shows every route'
   for (const [path, { get }] of Object.entries(document.paths)) {
     expect(page).toContain(`</b>${path}</h3>`);
     const schema = get?.responses[200].content['application/json']?.schema;
-    if (!schema) continue;
+    if (!schema || path.includes('{frame_id}')) continue;
     const validate = new Ajv2020({ strict: false, validateFormats: false }).compile({
       ...schema,
       components,

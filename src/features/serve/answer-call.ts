@@ -3,6 +3,7 @@ import { oncePer } from '../../core/base/once-per.ts';
 import { english, msg } from '../../core/base/text.ts';
 import { INVALID_PARAMS, rpcError } from '../../core/protocol/errors.ts';
 import { compileValidator } from '../../core/schema/validator.ts';
+import { settingsOf } from './bodies/response.ts';
 import type { Tool } from './bodies/tool.ts';
 import type { ControlSession } from './control-session.ts';
 import type { Events } from './events.ts';
@@ -33,6 +34,7 @@ export async function answerCall(call: ToolCall, options: AnswerOptions): Promis
     await dialogue.end(rpcError(INVALID_PARAMS, msg`Unknown tool: ${call.tool}`));
   } else if (preset) {
     call.answeredBy = 'preset';
+    call.settings = settingsOf(preset);
     await sendPreset(call, preset);
   } else if (forward && !heldTools.some((name) => name === call.tool || name === '*')) {
     call.answeredBy = 'upstream';
@@ -67,6 +69,7 @@ async function holdForPerson(call: ToolCall, { tool, timeoutMs, events }: Answer
 
 async function applyDecision(call: ToolCall, decision: Decision): Promise<void> {
   call.answeredBy = decision.kind === 'respond' ? 'person' : 'upstream';
+  call.settings = decision.kind === 'respond' ? settingsOf(decision.response) : undefined;
   if (decision.kind === 'respond') return sendResponse(call, decision.response);
   if (decision.kind === 'release') return call.dialogue.end(decision.outcome);
   call.forwardedArgs = decision.args ?? call.forwardedArgs;

@@ -85,6 +85,7 @@ export class ControlSession {
       ...this.#client,
       created_at: this.#createdAt,
       last_active_at: new Date(this.activeAt).toISOString(),
+      own_mode: this.ownMode ?? null,
       own_tools: this.ownTools ?? null,
       presets: this.presets,
     };

@@ -9,6 +9,7 @@ import type { Tool } from './bodies/tool.ts';
 import type { ControlSession } from './control-session.ts';
 import type { Defaults } from './defaults.ts';
 import { Events } from './events.ts';
+import { FrameFeed } from './frame-feed.ts';
 import { Journal } from './journal.ts';
 import { Sessions } from './sessions.ts';
 import { Upstreams } from './upstreams.ts';
@@ -33,6 +34,8 @@ export interface ControlOptions {
 export class Control {
   readonly events = new Events();
   readonly journal = new Journal(this.events);
+  readonly frames = new FrameFeed(this.events);
+  readonly startedAt = new Date().toISOString();
   readonly sessions: Sessions;
   readonly rounds: Rounds;
   readonly timeoutMs: number;

@@ -20,7 +20,6 @@ import { isLoopbackHost } from '../../net/transport/network/addresses.ts';
 import { tappedDial } from '../../net/transport/tapped-dial.ts';
 import { Control, type ControlOptions } from './control.ts';
 import type { SessionAddress } from './control-session.ts';
-import { frameFeed } from './frame-feed.ts';
 import { dialControl } from './handlers.ts';
 
 export interface StartOptions extends ControlOptions, ListenOptions {
@@ -49,7 +48,7 @@ export async function startControl(options: StartOptions): Promise<RunningServer
   }
   const control = new Control(options);
   const tapFor = ({ id }: SessionAddress): Tap =>
-    new Tap(observe(allOf([...sinks, frameFeed(control.events, id)])));
+    new Tap(observe(allOf([...sinks, control.frames.sinkFor(id)])));
   const endpoint = new McpEndpoint((peer, address) => dialControl(control, sessionAddressOf(address))(peer), {
     maxClients,
     idleMs,

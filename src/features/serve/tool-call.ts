@@ -28,6 +28,8 @@ export class ToolCall {
   /** The client's answers to what it was asked. */
   readonly inputs: Json[] = [];
   fault: FaultName | undefined;
+  /** The delay, progress and the like of the response that it was given last. */
+  settings: JsonObject | undefined;
   /** Sends the call to the real server. It is set only if there is one that may have this tool. */
   forward: ((args: JsonObject) => Promise<Outcome>) | undefined;
   forwardedArgs: JsonObject | undefined;
@@ -93,6 +95,7 @@ export class ToolCall {
       upstream: this.upstreamOutcome,
       answered_by: this.answeredBy,
       fault: this.fault,
+      settings: this.settings,
       ...outcome,
       duration_s: signal.aborted ? (Date.now() - this.#startedAt) / 1000 : undefined,
     };

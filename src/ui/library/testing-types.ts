@@ -27,6 +27,9 @@ export interface MockResponse {
   content?: readonly object[] | undefined;
   structured_content?: unknown;
   is_error?: boolean | undefined;
+  _meta?: object | undefined;
+  /** Further members of the result. */
+  extra?: object | undefined;
   fault?:
     | 'rpc_error'
     | 'hang'

@@ -1,6 +1,7 @@
 import { render } from 'preact';
 import { follow } from './api/follow.ts';
 import { takeTokenFromAddress } from './api/token.ts';
+import { guardClicks } from './parts/click-guard.ts';
 import { App } from './shell/app.tsx';
 import { followShortcut } from './shell/shortcuts.ts';
 import { onRedraw } from './state/redraw.ts';
@@ -11,6 +12,7 @@ import './styles/panels.css';
 import './styles/shell.css';
 
 document.documentElement.lang = LANGUAGE;
+guardClicks();
 onRedraw(() => render(<App />, document.body));
 addEventListener('keydown', followShortcut);
 addEventListener('hashchange', () => takeTokenFromAddress() && follow());

@@ -29,6 +29,9 @@ export const call = z
     upstream: jsonObject.optional().describe("The real server's {result} or {error}, for review."),
     answered_by: z.enum(['preset', 'person', 'auto', 'upstream', 'server']).optional(),
     fault: z.enum(FAULT_NAMES).optional(),
+    settings: jsonObject
+      .optional()
+      .describe('The progress, ask, delay_s, bytes and retry_after_s of its response.'),
     result: jsonObject.optional().describe('The result, as in MCP.'),
     error: anyJson.optional().describe('The error, as in JSON-RPC.'),
     duration_s: z.number().optional(),
@@ -48,6 +51,7 @@ export const session = z
     client_capabilities: jsonObject.optional(),
     created_at: time,
     last_active_at: time,
+    own_mode: mode.nullable().describe('It is null while the session uses the default mode.'),
     own_tools: tools.nullable().describe('It is null while the session uses the default tools.'),
     presets: z.array(toolPreset),
     tools: tools.optional().describe('The tools that its client is shown. Lists and events leave this out.'),

@@ -9,6 +9,7 @@ import { tools } from '../bodies/tool.ts';
 import type { Control } from '../control.ts';
 import { type Defaults, mode } from '../defaults.ts';
 import { withPreset } from '../presets.ts';
+import { expectUnchanged, withEtag } from './etag.ts';
 
 const presets = z.array(toolPreset);
 const modeBody = fields({ mode });
@@ -77,10 +78,22 @@ function listRoutes<Key extends Exclude<keyof Defaults, 'mode'>>(
 ): Route<Control>[] {
   const path = `/api/${key}`;
   return [
-    { method: 'GET', path, summary: listing, returns, run: ({ control }) => control.defaults[key] },
+    {
+      method: 'GET',
+      path,
+      summary: listing,
+      returns,
+      run: ({ control, response }) => withEtag(response, control.defaults[key]),
+    },
     withBody(
       { method: 'PUT', path, summary: replacing, body: fields({ [key]: returns }), bareList: key, returns },
-      async ({ control }, body) => (await control.changeDefaults(() => ({ [key]: body[key] })))[key],
+      async ({ control, response }, body) => {
+        const changed = await control.changeDefaults((now) => {
+          expectUnchanged(response, now[key]);
+          return { [key]: body[key] };
+        });
+        return changed[key];
+      },
     ),
   ];
 }

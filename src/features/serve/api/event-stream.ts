@@ -4,7 +4,7 @@ import type { ApiRequest } from '../../../net/api/route.ts';
 import type { Control } from '../control.ts';
 import { type ControlEvent, EVENT_TYPES, eventOf } from '../events.ts';
 
-const MAX_RECENT_CALLS = 100;
+const MAX_RECENT_CALLS = 200;
 
 const encode = oncePer((event: ControlEvent) => encodeEvent(event.type, event));
 
@@ -31,12 +31,16 @@ export function streamEvents(apiRequest: ApiRequest<Control>): undefined {
  */
 function stateEvent({ control }: ApiRequest<Control>): ControlEvent {
   const { defaults, sessions, journal, timeoutMs, real } = control;
+  const { entries } = journal;
+  const calls = entries.filter(
+    (entry, index) => entry.duration_s === undefined || index >= entries.length - MAX_RECENT_CALLS,
+  );
   return eventOf('state', null, {
     defaults,
     sessions: sessions.all.map((session) => session.toJson()),
-    calls: journal.entries.filter(
-      (entry, index, all) => entry.duration_s === undefined || index >= all.length - MAX_RECENT_CALLS,
-    ),
+    calls,
+    earlier_calls: entries.length - calls.length,
+    started_at: control.startedAt,
     timeout_s: timeoutMs / 1000,
     upstream: real ? { server_info: real.party.info, tools: real.tools } : null,
   });

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { msg } from '../../../core/base/text.ts';
 import { VERSION } from '../../../core/base/version.ts';
-import type { Route } from '../../../net/api/route.ts';
+import { ApiError, type Route } from '../../../net/api/route.ts';
 import type { Control } from '../control.ts';
 import { CALL_ROUTES } from './call-routes.ts';
 import { DEFAULT_ROUTES } from './default-routes.ts';
@@ -25,6 +25,18 @@ export const ROUTES: readonly Route<Control>[] = [
       full: msg`set it to 1 to get the whole state first, and then also raw frames and changes of the defaults`,
     },
     run: streamEvents,
+  },
+  {
+    method: 'GET',
+    path: '/api/frames/{frame_id}',
+    summary: msg`Show the whole of a frame that the event stream has cut`,
+    returns: z.object({ text: z.string() }),
+    run({ control, params: { frame_id: id = '' } }) {
+      const text = control.frames.wholeText(id);
+      if (text === undefined)
+        throw new ApiError(404, msg`There is no frame ${id}. Only the latest long ones are kept.`);
+      return { text };
+    },
   },
   ...SESSION_ROUTES,
   ...CALL_ROUTES,

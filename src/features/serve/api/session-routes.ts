@@ -11,6 +11,7 @@ import type { ControlSession } from '../control-session.ts';
 import { mode } from '../defaults.ts';
 import { withPreset } from '../presets.ts';
 import * as answers from './answers.ts';
+import { expectUnchanged, withEtag } from './etag.ts';
 
 const path = '/api/sessions/{sid}';
 const returns = answers.session;
@@ -56,11 +57,18 @@ export const SESSION_ROUTES: readonly Route<Control>[] = [
     (apiRequest, body) => update(apiRequest, () => ({ ownMode: body.mode })),
   ),
   {
+    method: 'DELETE',
+    path: `${path}/mode`,
+    summary: msg`Put a session back on the default mode`,
+    returns,
+    run: (apiRequest) => update(apiRequest, () => ({ ownMode: undefined })),
+  },
+  {
     method: 'GET',
     path: `${path}/tools`,
     summary: msg`List a session's tools`,
     returns: tools,
-    run: (apiRequest) => sessionOf(apiRequest).tools,
+    run: (apiRequest) => withEtag(apiRequest.response, sessionOf(apiRequest).tools),
   },
   withBody(
     {
@@ -72,6 +80,7 @@ export const SESSION_ROUTES: readonly Route<Control>[] = [
       returns,
     },
     (apiRequest, body) => {
+      expectUnchanged(apiRequest.response, sessionOf(apiRequest).tools);
       apiRequest.control.setTools(sessionOf(apiRequest), body.tools);
       return detail(apiRequest);
     },
@@ -118,8 +127,18 @@ export const SESSION_ROUTES: readonly Route<Control>[] = [
       bareList: 'presets',
       returns,
     },
-    (apiRequest, { presets }) => update(apiRequest, () => ({ presets })),
+    (apiRequest, { presets }) => {
+      expectUnchanged(apiRequest.response, sessionOf(apiRequest).presets);
+      return update(apiRequest, () => ({ presets }));
+    },
   ),
+  {
+    method: 'GET',
+    path: `${path}/presets`,
+    summary: msg`List a session's presets`,
+    returns: z.array(toolPreset),
+    run: (apiRequest) => withEtag(apiRequest.response, sessionOf(apiRequest).presets),
+  },
   {
     method: 'GET',
     path: `${path}/pending`,

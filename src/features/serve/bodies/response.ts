@@ -28,6 +28,8 @@ const RESPONSE = {
   content: z.array(jsonObject).optional().describe('MCP content blocks, sent as they are.'),
   structured_content: anyJson.optional().describe('Without text or content, it is also sent as text.'),
   is_error: z.boolean().optional(),
+  _meta: jsonObject.optional().describe("The result's _meta."),
+  extra: jsonObject.optional().describe('Further members of the result, which MCP does not define.'),
   progress: z
     .array(progressStep)
     .optional()
@@ -91,10 +93,26 @@ export function resultOf({
   content,
   structured_content,
   is_error,
+  _meta,
+  extra,
 }: ToolResponse): JsonObject | undefined {
   const said = text ?? (structured_content === undefined ? undefined : writeJson(structured_content));
   const blocks = content ?? (said === undefined ? undefined : [{ type: 'text', text: said }]);
-  return blocks && { content: blocks, structuredContent: structured_content, isError: is_error };
+  return (
+    blocks && { ...extra, content: blocks, structuredContent: structured_content, isError: is_error, _meta }
+  );
+}
+
+/** What a response says that neither the result nor the error shows. */
+export function settingsOf({
+  progress,
+  ask,
+  delay_s,
+  bytes,
+  retry_after_s,
+}: ToolResponse): JsonObject | undefined {
+  const settings = { progress, ask, delay_s, bytes, retry_after_s };
+  return members(settings).length > 0 ? settings : undefined;
 }
 
 /** `progressSteps` lets a person send progress alone and answer later, which a preset cannot do. */
@@ -108,6 +126,9 @@ function checkResponse(given: ToolResponse, context: z.RefinementCtx, progressSt
   for (const [field, owner] of FAULT_DETAILS) {
     if (given[field] !== undefined && fault !== owner)
       reportIssue(context, [field], msg`It is allowed only with the fault ${owner}.`);
+  }
+  for (const field of ['_meta', 'extra'] as const) {
+    if (given[field] && !hasResult) reportIssue(context, [field], msg`It is allowed only with a result.`);
   }
   if (!hasResult && !fault && !ask && progressSteps === 0)
     reportIssue(context, ['text'], msg`A response needs text, content, structured_content, ask or fault.`);

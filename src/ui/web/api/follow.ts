@@ -2,14 +2,16 @@ import { parseJson } from '../../../core/base/json-parse.ts';
 import { addToFeed } from '../state/feed.ts';
 import { redrawSoon } from '../state/redraw.ts';
 import { server } from '../state/server.ts';
-import { show, view } from '../state/view.ts';
+import { refreshChosenSession, show, view } from '../state/view.ts';
 import { SharedStream } from './shared-stream.ts';
 
 const stream = new SharedStream('/api/events?full=1', {
   onEvent(source) {
     const event = parseJson(source);
+    const wasLoaded = server.isLoaded;
     server.apply(event);
-    addToFeed(event, source);
+    refreshChosenSession();
+    addToFeed(event, source, wasLoaded && view.connection !== 'live');
     view.connection = 'live';
     redrawSoon();
   },

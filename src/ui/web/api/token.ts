@@ -1,6 +1,6 @@
-const KEY = 'mcptap-token';
+import { store, stored } from '../state/storage.ts';
 
-let token = withStorage((storage) => storage.getItem(KEY)) ?? undefined;
+let token = stored('sessionStorage', 'token');
 
 export function hasToken(): boolean {
   return token !== undefined;
@@ -8,7 +8,7 @@ export function hasToken(): boolean {
 
 export function keepToken(given: string): void {
   token = given;
-  withStorage((storage) => storage.setItem(KEY, given));
+  store('sessionStorage', 'token', given);
 }
 
 /** Takes `#token=…`, and leaves it neither in the address bar nor behind the Back button. */
@@ -27,13 +27,4 @@ export function takeTokenFromAddress(): boolean {
 /** A token that no header can carry is left out, so that it is turned down like any wrong one. */
 export function authorization(): Record<string, string> {
   return token === undefined || /[^\t -~\xa0-\xff]/.test(token) ? {} : { authorization: `Bearer ${token}` };
-}
-
-/** A browser may forbid storage. The token then lasts until the page is left. */
-function withStorage<Result>(use: (storage: Storage) => Result): Result | undefined {
-  try {
-    return use(sessionStorage);
-  } catch {
-    return undefined;
-  }
 }

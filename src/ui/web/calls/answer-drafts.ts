@@ -34,3 +34,13 @@ export function callsToAnswer(): Call[] {
 export function whileHeld(call: Call): Call {
   return call.status !== 'pending' && isOpen(call) ? (answerDrafts.get(call.id)?.call ?? call) : call;
 }
+
+/** The calls whose last answer is on its way to the server. */
+export const callsBeingAnswered = new Set<string>();
+
+/** The card of the held call to answer next: the first after `current`, or else the oldest. */
+export function nextHeldCard(current?: string): Element | undefined {
+  const cards = [...document.querySelectorAll('.held')];
+  const after = cards.slice(cards.findIndex(({ id }) => id === current) + 1);
+  return [...after, ...cards].find((card) => card.matches('.pending') && !callsBeingAnswered.has(card.id));
+}

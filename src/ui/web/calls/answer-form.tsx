@@ -10,7 +10,7 @@ import { Choice } from '../parts/choice.tsx';
 import { type Call, isOpen } from '../state/model.ts';
 import { redraw } from '../state/redraw.ts';
 import { t } from '../words.ts';
-import { answerDrafts, whileHeld } from './answer-drafts.ts';
+import { answerDrafts, callsBeingAnswered, nextHeldCard, whileHeld } from './answer-drafts.ts';
 import { kindsFor, stepFor } from './answer-steps.ts';
 
 export function AnswerForm({ call }: { readonly call: Call }): JSX.Element {
@@ -33,16 +33,32 @@ export function AnswerForm({ call }: { readonly call: Call }): JSX.Element {
     redraw();
   }
 
-  async function send(body: JsonObject): Promise<void> {
-    const neighbour = card()?.nextElementSibling ?? card()?.previousElementSibling;
-    await request('POST', `calls/${call.id}/${step.verb}`, step.wrap?.(body) ?? body);
-    const { activeElement, body: nowhere } = document;
-    const hasFocus = activeElement === nowhere || card()?.contains(activeElement);
+  function setKind(kind: string | undefined): void {
     const latest = answerDrafts.get(call.id)?.values ?? values;
-    if (step.next) keep({ ...latest, kind: step.next }, Boolean(latest.text));
-    else discard();
-    if (hasFocus && !focusFirstField(step.next ? card() : neighbour))
-      document.getElementById('held')?.focus();
+    keep({ ...latest, kind: kind ?? firstKind }, Boolean(latest.text));
+  }
+
+  /** The cursor moves on before the server answers, because the next key may come sooner. */
+  async function send(body: JsonObject): Promise<void> {
+    const sent = request('POST', `calls/${call.id}/${step.verb}`, step.wrap?.(body) ?? body);
+    const origin = document.activeElement;
+    if (step.next) setKind(step.next);
+    else callsBeingAnswered.add(call.id);
+    const next = step.next ? card() : nextHeldCard(call.id);
+    const nextDraft = answerDrafts.get(next?.id ?? '');
+    if (!focusFirstField(next)) document.getElementById('held')?.focus({ preventScroll: true });
+    try {
+      await sent;
+      if (!step.next) discard();
+    } catch (error) {
+      const isUntouched = answerDrafts.get(next?.id ?? '') === nextDraft;
+      if (step.next) setKind(values.kind);
+      if (isUntouched && origin instanceof HTMLElement && origin.isConnected) origin.focus();
+      else if (isUntouched) focusFirstField(card());
+      throw error;
+    } finally {
+      callsBeingAnswered.delete(call.id);
+    }
   }
 
   function editResult(): void {

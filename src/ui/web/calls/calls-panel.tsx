@@ -15,7 +15,7 @@ export function CallsPanel(): JSX.Element {
   const underWay = [...server.openCalls.values()].filter(
     ({ id, status }) => status === 'running' && !answerDrafts.has(id),
   );
-  const others = [...underWay.reverse(), ...server.endedCalls].filter(isInScope);
+  const others = [...underWay.reverse(), ...server.endedCalls, ...server.cutOffCalls].filter(isInScope);
   const [held, moreHeld] = useFirstFew(waiting, 10, ({ id }) => answerDrafts.has(id));
   const [recent, moreRecent] = useFirstFew(others, 25);
   const hasNoClient = server.sessions.size === 0 && !view.session;
@@ -31,7 +31,11 @@ export function CallsPanel(): JSX.Element {
         {held.length === 0 && hasNoClient && <Welcome />}
         {held.length === 0 && !hasNoClient && (
           <p class="empty">
-            {t(msg`No call is held. In manual mode, a call without a preset waits here for you.`)}
+            {t(
+              server.upstream
+                ? msg`No call is held. The tab “Real server” chooses the tools whose calls wait here for you.`
+                : msg`No call is held. In manual mode, a call without a preset waits here for you.`,
+            )}
           </p>
         )}
       </section>
@@ -52,6 +56,13 @@ export function CallsPanel(): JSX.Element {
           </div>
           {moreRecent}
         </section>
+      )}
+      {server.earlierCalls > 0 && (
+        <p class="hint">
+          {t(
+            msg`This page has only the latest calls of all sessions, and leaves out ${server.earlierCalls} earlier ones. GET /api/journal lists more.`,
+          )}
+        </p>
       )}
     </>
   );

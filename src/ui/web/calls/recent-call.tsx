@@ -6,6 +6,7 @@ import { writeJson } from '../../../core/base/json-write.ts';
 import { msg, shorten, type Text } from '../../../core/base/text.ts';
 import { formatDuration } from '../../../core/base/units.ts';
 import { escapeLine } from '../../view/escape.ts';
+import { useLoaded } from '../api/use-loaded.ts';
 import { responseLike } from '../forms/response-fields.ts';
 import { draftPreset } from '../lists/presets.tsx';
 import { Code, JsonView } from '../parts/code.tsx';
@@ -19,6 +20,7 @@ const STATUSES: Readonly<Record<string, Text>> = {
   running: msg`under way`,
   timeout: msg`timed out`,
   cancelled: msg`cancelled`,
+  cut_off: msg`cut off by a restart`,
 };
 const ANSWERERS: Readonly<Record<string, Text>> = {
   person: msg`by hand`,
@@ -48,20 +50,30 @@ export function RecentCall({ call }: { readonly call: Call }): JSX.Element {
 }
 
 function CallDetails({ call }: { readonly call: Call }): JSX.Element {
-  const { tool, args, fault, outcome = '' } = call;
-  const parsed = useMemo(() => tryParseJson(outcome), [outcome]);
-  const response = fault ? { fault } : responseLike(parsed);
-  const answer = at(parsed, 'result') ?? at(parsed, 'error');
+  const { id, tool, args, fault, settings, outcome = '' } = call;
+  const kept = useMemo(() => tryParseJson(outcome), [outcome]);
+  const isCut = outcome !== '' && kept === undefined;
+  const loaded = useLoaded(isCut ? `calls/${id}` : undefined);
+  const whole = kept ?? loaded;
+  const answer = at(whole, 'result') ?? at(whole, 'error');
+
+  function makePreset(): void {
+    const response = fault && fault !== 'rpc_error' ? { fault } : responseLike(whole);
+    draftPreset(id, { tool, match: args, ...response, ...settings });
+  }
+
   return (
     <>
       <CallFacts call={call} />
       {answer !== undefined && <JsonView value={answer} label={msg`The client got`} />}
-      {answer === undefined && outcome && <Code text={outcome} label={msg`The client got`} />}
-      <div class="buttons">
-        <button type="button" onClick={() => draftPreset({ tool, match: args, ...response })}>
-          {t(msg`Make a preset of it`)}
-        </button>
-      </div>
+      {isCut && !whole && <Code text={outcome} label={msg`The client got`} isCut />}
+      {(whole || !isCut) && (
+        <div class="buttons">
+          <button type="button" onClick={makePreset}>
+            {t(msg`Make a preset of it`)}
+          </button>
+        </div>
+      )}
     </>
   );
 }

@@ -24,8 +24,16 @@ export function Welcome(): JSX.Element {
   const config = writeJson({ mcpServers: { mcptap: { type: 'http', url: MCP_URL } } }, { indent: 2 });
   return (
     <section class="card welcome">
-      <h2>{t(msg`You are the server. Connect a client.`)}</h2>
-      <p class="hint">{t(msg`Its tool calls will wait here for whatever answer you give them.`)}</p>
+      <h2>
+        {t(
+          server.upstream
+            ? msg`You are in front of a real server. Connect a client.`
+            : msg`You are the server. Connect a client.`,
+        )}
+      </h2>
+      <p class="hint">
+        {t(msg`Its tool calls will show up here, and those that are held wait for your answer.`)}
+      </p>
       <Code label={msg`Give any MCP client this address (Streamable HTTP)`} text={MCP_URL} />
       <Code label={msg`Or put it in the client's config file`} text={config} isJson />
       <Code label={msg`Or try it from a terminal`} text={joinWords(['mcptap', ...words])} />

@@ -8,7 +8,7 @@ import {
   members,
   without,
 } from '../../../core/base/json.ts';
-import { parseJson, tryParseJson } from '../../../core/base/json-parse.ts';
+import { parseJson } from '../../../core/base/json-parse.ts';
 import { writeJson } from '../../../core/base/json-write.ts';
 import { msg, type Text } from '../../../core/base/text.ts';
 import { RequestError } from '../api/request.ts';
@@ -27,6 +27,8 @@ export interface Field {
   readonly initial?: string;
   readonly placeholder?: string;
   readonly isRequired?: boolean;
+  /** What is sent if nothing is typed. Without it, the field is left out. */
+  readonly whenEmpty?: Json | undefined;
   /** Whether the field is hidden until the user asks for more options. */
   readonly isRare?: boolean;
   /** For a choice, these are the allowed values. For a line, they are suggestions. */
@@ -55,6 +57,7 @@ export function bodyOf(fields: readonly Field[], values: Values): JsonObject {
     const [key = '', inner] = field.path.split('.');
     const value = readField(field, values);
     if (value !== undefined) body.set(key, inner ? { ...asObject(body.get(key)), [inner]: value } : value);
+    else if (field.whenEmpty !== undefined && !body.has(key)) body.set(key, field.whenEmpty);
     else if (field.isRequired && !body.has(key)) throw new RequestError(msg`Fill this in first.`, field.path);
   }
   return Object.fromEntries(body);
@@ -68,7 +71,7 @@ export function valuesOf(fields: readonly Field[], body: JsonObject): Values {
     return { field, text: isWords(field) ? (asString(value) ?? '') : writeJson(value, { indent: 2 }) };
   });
   const others = typed
-    .filter(({ text }) => text !== '')
+    .filter(({ field, text }) => text !== '' || (field.whenEmpty === '' && body[field.path] === ''))
     .reduce((rest, { field }) => withoutField(rest, field), body);
   return {
     ...Object.fromEntries(typed.map(({ field, text }) => [idOf(field), text])),
@@ -93,9 +96,16 @@ function readField(field: Field, values: Values): Json | undefined {
   const text = field.type === 'hidden' ? (field.initial ?? '') : typedIn(field, values);
   if (isWords(field)) return text || undefined;
   if (text.trim() === '') return undefined;
-  if (field.type === 'number' && !(/^\s*-?\d/.test(text) && tryParseJson(text) !== undefined))
-    throw new RequestError(msg`This must be a number, such as 2 or 0.5.`, field.path);
+  if (field.type === 'number') return readNumber(text, field);
   const syntaxError = jsonSyntaxError(text);
   if (syntaxError) throw new RequestError(syntaxError.text, field.path);
   return parseJson(text);
+}
+
+/** People write numbers more freely than JSON does: .5, 5., +5, 05, or with the wide digits of an input method. */
+function readNumber(text: string, { path }: Field): Json {
+  const [, sign, whole = '', fraction = '', exponent = ''] =
+    /^([+-]?)(\d*)(?:[.。](\d*))?(e[+-]?\d+)?$/i.exec(text.normalize('NFKC').trim()) ?? [];
+  if (whole + fraction === '') throw new RequestError(msg`This must be a number, such as 2 or 0.5.`, path);
+  return parseJson(`${sign === '-' ? sign : ''}${BigInt(whole)}${fraction && `.${fraction}`}${exponent}`);
 }

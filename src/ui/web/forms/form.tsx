@@ -30,9 +30,12 @@ export function Form(props: Props): JSX.Element {
   const form = useRef<HTMLFormElement>(null);
   const isSending = useRef(false);
   const [failed, setFailed] = useState<{ refusal: RequestError; values: Values }>();
-  const [showsRare, setShowsRare] = useState(() =>
-    fields.some((each) => each.isRare && typedIn(each, values)),
-  );
+  // What is in a rare field is sent too, so it must be seen.
+  const hasRareValue = fields.some((each) => each.isRare && typedIn(each, values));
+  const [showsRare, setShowsRare] = useState(hasRareValue);
+  if (hasRareValue && !showsRare) setShowsRare(true);
+  const latestValues = useRef(values);
+  latestValues.current = values;
   const refusal = failed?.values === values ? failed.refusal : undefined;
   const blamed = refusal && fieldAt(fields, refusal.field);
   useLayoutEffect(() => pointAt(form.current, blamed), [failed]);
@@ -46,7 +49,7 @@ export function Form(props: Props): JSX.Element {
       setFailed(undefined);
     } catch (error) {
       if (fieldAt(fields, asRequestError(error).field)?.isRare) setShowsRare(true);
-      setFailed({ refusal: asRequestError(error), values });
+      setFailed({ refusal: asRequestError(error), values: latestValues.current });
     }
     isSending.current = false;
   }

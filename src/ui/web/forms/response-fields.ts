@@ -1,6 +1,7 @@
-import { at, type Json, type JsonObject, objectsIn } from '../../../core/base/json.ts';
+import { asObject, at, type Json, type JsonObject, members, objectsIn } from '../../../core/base/json.ts';
 import { sameJson, writeJson } from '../../../core/base/json-write.ts';
 import { msg, type Text } from '../../../core/base/text.ts';
+import { legacy } from '../../../core/protocol/era.ts';
 import { textAt } from '../state/model.ts';
 import { type Field, OTHERS, typedIn, type Values } from './field.ts';
 
@@ -82,7 +83,7 @@ export function responseFields(values: Values): Field[] {
 }
 
 function ownFields(values: Values): Field[] {
-  const text: Field = { path: 'text', label: msg`Answer`, type: 'text', isRequired: true };
+  const text: Field = { path: 'text', label: msg`Answer`, type: 'text', whenEmpty: '' };
   const isError: Field = { path: 'is_error', label: msg`Mark it as an error result`, type: 'check' };
   if (values.kind === 'error')
     return [
@@ -102,6 +103,8 @@ function ownFields(values: Values): Field[] {
       label: msg`Content blocks`,
       type: 'json',
       placeholder: '[{"type": "text", "text": "…"}]',
+      // Structured content alone is also sent as text.
+      whenEmpty: values.structured_content?.trim() ? undefined : [],
     },
     { path: 'structured_content', label: msg`Structured content`, type: 'json', placeholder: '{"id": 42}' },
     isError,
@@ -119,14 +122,24 @@ export function choicesIn(response: JsonObject): Values {
 
 /** The response that repeats a JSON-RPC `{result}` or `{error}`. */
 export function responseLike(outcome: Json | undefined): JsonObject {
-  const result = at(outcome, 'result');
   const error = at(outcome, 'error');
   if (error !== undefined) return { fault: 'rpc_error', error };
-  const content = at(result, 'content');
-  const structured_content = at(result, 'structuredContent');
-  const is_error = at(result, 'isError') === true || undefined;
+  const sent = asObject(at(outcome, 'result'));
+  if (!sent) return {};
+  // The legacy form is without what the 2026 protocol adds to every result, which the server adds again.
+  const {
+    content = [],
+    structuredContent: structured_content,
+    isError,
+    _meta,
+    ...others
+  } = legacy.encodeResult('tools/call', sent, { info: {}, capabilities: {} });
+  const rest = {
+    is_error: isError === true || undefined,
+    _meta,
+    extra: members(others).length > 0 ? others : undefined,
+  };
   const text = textAt(objectsIn(content)[0], 'text');
-  const isPlain =
-    text !== '' && structured_content === undefined && sameJson(content, [{ type: 'text', text }]);
-  return isPlain ? { text, is_error } : { content, structured_content, is_error };
+  const isPlain = structured_content === undefined && sameJson(content, [{ type: 'text', text }]);
+  return isPlain ? { text, ...rest } : { content, structured_content, ...rest };
 }

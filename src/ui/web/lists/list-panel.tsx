@@ -1,23 +1,23 @@
 import type { ComponentChildren, JSX } from 'preact';
-import type { JsonObject } from '../../../core/base/json.ts';
-import { writeJson } from '../../../core/base/json-write.ts';
+import { type JsonObject, objectsIn } from '../../../core/base/json.ts';
+import { sameJson, writeJson } from '../../../core/base/json-write.ts';
 import { msg, type Text } from '../../../core/base/text.ts';
 import { escapeLine } from '../../view/escape.ts';
-import { attempt, request } from '../api/request.ts';
-import type { Values } from '../forms/field.ts';
+import { attempt, changeList } from '../api/request.ts';
 import { focusFirstField } from '../forms/form.tsx';
+import { CopyButton } from '../parts/copy-button.tsx';
 import { useFirstFew } from '../parts/first-few.tsx';
-import { show } from '../state/view.ts';
+import { offerUndo } from '../state/view.ts';
 import { t } from '../words.ts';
-import { ALL, ItemEditor } from './item-editor.tsx';
+import { ItemEditor } from './item-editor.tsx';
 import {
-  acknowledge,
+  type Draft,
+  draftOf,
   draftsOf,
   type EditableList,
   type EditTarget,
   NEW_ITEM,
   setDraft,
-  valuesFor,
   WHOLE_LIST,
 } from './list.ts';
 
@@ -39,33 +39,40 @@ export function ListPanel({ list, hint, children }: Props): JSX.Element {
     ...loose.map((subject) => [subject, undefined] as const),
     ...shown.map((item) => [list.identify(item), item] as const),
   ]);
-  const editAll = (): void => {
-    if (!drafts.has(WHOLE_LIST)) acknowledge(list);
-    edit(list, WHOLE_LIST, { [ALL.path]: writeJson(items, { indent: 2 }) });
-  };
   return (
     <section>
-      <p class="hint">{t(hint)}</p>
-      <div class="buttons">
-        <button type="button" id="add" onClick={() => edit(list, NEW_ITEM, list.choicesIn?.({}) ?? {})}>
-          {t(list.adding)}
-        </button>
-        <button type="button" class="quiet" onClick={editAll}>
-          {t(msg`Edit all as JSON`)}
-        </button>
-        {children}
-      </div>
-      {rows.size === 0 && <p class="empty">{t(list.whenEmpty)}</p>}
+      <p class="hint">{t(list.isReadOnly ? msg`The session had these when it ended.` : hint)}</p>
+      {list.isReadOnly && items.length > 0 && (
+        <div class="buttons">
+          <CopyButton text={writeJson(items, { indent: 2 })} label={msg`Copy all as JSON`} />
+        </div>
+      )}
+      {!list.isReadOnly && (
+        <div class="buttons">
+          <button
+            type="button"
+            id="add"
+            onClick={() => edit(list, NEW_ITEM, { values: list.choicesIn?.({}) ?? {}, base: [] })}
+          >
+            {t(list.adding)}
+          </button>
+          <button
+            type="button"
+            class="quiet"
+            onClick={() => edit(list, WHOLE_LIST, draftOf(list, WHOLE_LIST, items))}
+          >
+            {t(msg`Edit all as JSON`)}
+          </button>
+          {children}
+        </div>
+      )}
+      {rows.size === 0 && <p class="empty">{t(list.isReadOnly ? msg`It had none.` : list.whenEmpty)}</p>}
       <ul class="card table">
         {[...rows].map(([subject, item]) => {
-          const values = drafts.get(subject);
+          const draft = drafts.get(subject);
           return (
             <li key={`${typeof subject}${subject}`}>
-              {values ? (
-                <ItemEditor list={list} subject={subject} values={values} />
-              ) : (
-                item && row(list, item)
-              )}
+              {draft ? <ItemEditor list={list} subject={subject} draft={draft} /> : item && row(list, item)}
             </li>
           );
         })}
@@ -76,8 +83,8 @@ export function ListPanel({ list, hint, children }: Props): JSX.Element {
 }
 
 /** Opens an editor, or goes to the one that is open. */
-export function edit(list: EditableList, subject: EditTarget, values: Values): void {
-  setDraft(list, subject, draftsOf(list).get(subject) ?? values);
+export function edit(list: EditableList, subject: EditTarget, draft: Draft): void {
+  setDraft(list, subject, draftsOf(list).get(subject) ?? draft);
   focusFirstField(document.querySelector(`[data-subject="${CSS.escape(String(subject))}"]`));
 }
 
@@ -88,31 +95,46 @@ function row(list: EditableList, item: JsonObject): JSX.Element {
       <div>
         <b>{escapeLine(title)}</b> {list.describe(item)}
       </div>
-      <button
-        type="button"
-        class="quiet"
-        aria-label={t(msg`Edit ${title}`)}
-        onClick={() => edit(list, list.identify(item), valuesFor(list, item))}
-      >
-        {t(msg`Edit`)}
-      </button>
-      <button
-        type="button"
-        class="quiet danger"
-        aria-label={t(msg`Remove ${title}`)}
-        onClick={() => attempt(remove(list, item))}
-      >
-        {t(msg`Remove`)}
-      </button>
+      {!list.isReadOnly && (
+        <>
+          <button
+            type="button"
+            class="quiet"
+            aria-label={t(msg`Edit ${title}`)}
+            onClick={() => edit(list, list.identify(item), draftOf(list, list.identify(item), [item]))}
+          >
+            {t(msg`Edit`)}
+          </button>
+          <button
+            type="button"
+            class="quiet danger"
+            aria-label={t(msg`Remove ${title}`)}
+            onClick={() => attempt(remove(list, item))}
+          >
+            {t(msg`Remove`)}
+          </button>
+        </>
+      )}
     </div>
   );
 }
 
-async function remove({ path, read, identify, titleOf }: EditableList, item: JsonObject): Promise<void> {
-  const place = read().findLastIndex((each) => identify(each) === identify(item));
-  if (place < 0) return;
-  await request('PUT', path, read().toSpliced(place, 1));
-  const undo = (): Promise<void> => request('PUT', path, read().toSpliced(place, 0, item));
-  show({ notice: { text: msg`Removed ${titleOf(item)}.`, undo } });
-  document.getElementById('add')?.focus();
+async function remove(list: EditableList, item: JsonObject): Promise<void> {
+  const { path, identify, titleOf, afterUndo } = list;
+  let place = -1;
+  let removed: JsonObject | undefined;
+  await changeList(path, (items) => {
+    place = objectsIn(items).findLastIndex((each) => identify(each) === identify(item));
+    removed = objectsIn(items)[place];
+    return removed && items.toSpliced(place, 1);
+  });
+  if (!removed) return;
+  const undo = async (): Promise<void> => {
+    await changeList(path, (items) =>
+      items.some((each) => sameJson(each, removed)) ? undefined : items.toSpliced(place, 0, removed ?? item),
+    );
+    await afterUndo?.();
+  };
+  offerUndo({ what: msg`${titleOf(item)}`, undo });
+  document.getElementById('add')?.focus({ preventScroll: true });
 }

@@ -8,7 +8,7 @@ import { choicesIn, RESPONSE_KINDS, responseFields } from '../forms/response-fie
 import { Choice } from '../parts/choice.tsx';
 import { textAt } from '../state/model.ts';
 import { server } from '../state/server.ts';
-import { show, view } from '../state/view.ts';
+import { hasChosenSessionEnded, sessionOf, show, view } from '../state/view.ts';
 import { t } from '../words.ts';
 import { type EditableList, valuesFor } from './list.ts';
 import { edit, ListPanel } from './list-panel.tsx';
@@ -16,7 +16,7 @@ import { ItemSummary, nameOf, toolsOf } from './tools.tsx';
 
 export function presetsOf(sessionId: string | undefined): readonly JsonObject[] {
   if (sessionId === undefined) return objectsIn(server.defaults.presets);
-  return server.sessions.get(sessionId)?.presets ?? [];
+  return sessionOf(sessionId)?.presets ?? [];
 }
 
 export function PresetsPanel(): JSX.Element {
@@ -35,11 +35,11 @@ export function PresetsPanel(): JSX.Element {
   );
 }
 
-/** Opens the editor on a preset that is not saved yet. */
-export function draftPreset(preset: JsonObject): void {
+/** Opens the editor on a preset that is not saved yet. A session that has ended takes none, so it is then a default one. */
+export function draftPreset(callId: string, preset: JsonObject): void {
+  show({ tab: 'presets', session: hasChosenSessionEnded() ? undefined : view.session });
   const list = presetList(view.session?.id);
-  show({ tab: 'presets' });
-  edit(list, list.identify(preset), valuesFor(list, preset));
+  edit(list, `call ${callId}`, { values: valuesFor(list, preset), base: [] });
 }
 
 function presetList(sessionId: string | undefined): EditableList {
@@ -59,6 +59,7 @@ function presetList(sessionId: string | undefined): EditableList {
   return {
     path: sessionId === undefined ? 'presets' : `${sessionPath(sessionId)}/presets`,
     read: () => presetsOf(sessionId),
+    isReadOnly: hasChosenSessionEnded(),
     adding: msg`Add a preset`,
     whenEmpty: msg`There are no presets yet.`,
     identify: ({ tool = '', match = {}, match_exactly = false, match_with = {} }) =>

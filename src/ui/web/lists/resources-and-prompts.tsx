@@ -40,6 +40,7 @@ const summaryTextOf = (item: JsonObject): string => textAt(item, 'description') 
 export const RESOURCES: EditableList = {
   path: 'resources',
   read: () => objectsIn(server.defaults.resources),
+  unsupported: ['size', 'annotations', 'icons', '_meta'],
   adding: msg`Add a resource`,
   whenEmpty: msg`There are no resources yet.`,
   identify: ({ uri, ...rest }) => (typeof uri === 'string' ? `uri ${uri}` : `template ${addressOf(rest)}`),
@@ -53,6 +54,7 @@ export const RESOURCES: EditableList = {
 export const PROMPTS: EditableList = {
   path: 'prompts',
   read: () => objectsIn(server.defaults.prompts),
+  unsupported: ['icons', '_meta'],
   adding: msg`Add a prompt`,
   whenEmpty: msg`There are no prompts yet.`,
   identify: nameOf,

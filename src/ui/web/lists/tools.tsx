@@ -1,13 +1,13 @@
 import type { JSX } from 'preact';
 import { at, type JsonObject, members, objectsIn, stringsIn } from '../../../core/base/json.ts';
-import { writeJson } from '../../../core/base/json-write.ts';
+import { sameJson, writeJson } from '../../../core/base/json-write.ts';
 import { msg, shorten } from '../../../core/base/text.ts';
 import { escapeLine } from '../../view/escape.ts';
-import { attempt, request, sessionPath } from '../api/request.ts';
+import { attempt, load, request, sessionPath } from '../api/request.ts';
 import { type Field, OTHERS } from '../forms/field.ts';
 import { textAt } from '../state/model.ts';
 import { server } from '../state/server.ts';
-import { show, view } from '../state/view.ts';
+import { hasChosenSessionEnded, offerUndo, sessionOf, view } from '../state/view.ts';
 import { t } from '../words.ts';
 import type { EditableList } from './list.ts';
 import { ListPanel } from './list-panel.tsx';
@@ -40,7 +40,8 @@ const FIELDS: readonly Field[] = [
 export const nameOf = (item: JsonObject): string => textAt(item, 'name');
 
 export function toolsOf(sessionId: string | undefined): readonly JsonObject[] {
-  return server.sessions.get(sessionId ?? '')?.ownTools ?? objectsIn(server.defaults.tools);
+  const session = sessionOf(sessionId);
+  return session?.lastTools ?? session?.ownTools ?? objectsIn(server.defaults.tools);
 }
 
 export function ItemSummary({ aside, text }: { readonly aside: string; readonly text: string }): JSX.Element {
@@ -66,8 +67,12 @@ export function ToolsPanel(): JSX.Element {
   const list: EditableList = {
     path: session ? `${sessionPath(session.id)}/tools` : 'tools',
     read: () => toolsOf(session?.id),
+    isReadOnly: hasChosenSessionEnded(),
+    unsupported: ['execution'],
     adding: msg`Add a tool`,
-    whenEmpty: msg`There are no tools yet.`,
+    whenEmpty: server.upstream
+      ? msg`Clients see only the real server's tools so far.`
+      : msg`There are no tools yet.`,
     identify: nameOf,
     titleOf: nameOf,
     describe: describeTool,
@@ -76,10 +81,15 @@ export function ToolsPanel(): JSX.Element {
   if (!session)
     return <ListPanel list={list} hint={msg`Every session gets these tools, unless it has its own.`} />;
   const { ownTools } = session;
+
+  /** Removing a default tool gave the session its own, which Undo takes back too. */
+  async function afterUndo(): Promise<void> {
+    if (sameJson(await load(list.path), server.defaults.tools)) await request('DELETE', list.path);
+  }
   if (!ownTools)
     return (
       <ListPanel
-        list={list}
+        list={{ ...list, afterUndo }}
         hint={msg`This session follows the default tools. A change here gives it its own.`}
       />
     );
@@ -87,7 +97,7 @@ export function ToolsPanel(): JSX.Element {
   async function revert(): Promise<void> {
     await request('DELETE', list.path);
     const undo = (): Promise<void> => request('PUT', list.path, ownTools);
-    show({ notice: { text: msg`The session follows the default tools again.`, undo } });
+    offerUndo({ what: msg`the session's own tools`, undo });
   }
   return (
     <ListPanel list={list} hint={msg`This session has tools of its own.`}>

@@ -2,7 +2,7 @@ import type { JSX } from 'preact';
 import { objectsIn, stringsIn } from '../../../core/base/json.ts';
 import { msg } from '../../../core/base/text.ts';
 import { escapeLine } from '../../view/escape.ts';
-import { attempt, request } from '../api/request.ts';
+import { attempt, changeList } from '../api/request.ts';
 import { useFirstFew } from '../parts/first-few.tsx';
 import { nameAndVersion } from '../state/model.ts';
 import { redraw, redrawSoon } from '../state/redraw.ts';
@@ -12,19 +12,20 @@ import { describeTool, nameOf } from './tools.tsx';
 
 const EVERY_TOOL = '*';
 
-/** The choice that is on its way to the server. Quick clicks build on it, and so do not undo each other. */
+/** The choice that is on its way to the server. It is shown meanwhile. */
 let wanted: string[] | undefined;
-let sending = Promise.resolve();
 
 const heldNow = (): string[] => wanted ?? stringsIn(server.defaults.held_tools);
 
 async function hold(name: string, isHeld: boolean): Promise<void> {
-  const others = heldNow().filter((each) => each !== name);
-  const next = isHeld ? [...others, name] : others;
+  const change = (held: readonly string[]): string[] => [
+    ...held.filter((each) => each !== name),
+    ...(isHeld ? [name] : []),
+  ];
+  const next = change(heldNow());
   wanted = next;
   redraw();
-  sending = sending.then(() => attempt(request('PUT', 'held_tools', next)));
-  await sending;
+  await attempt(changeList('held_tools', (held) => change(stringsIn(held))));
   if (wanted === next) wanted = undefined;
   redrawSoon();
 }

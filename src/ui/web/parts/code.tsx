@@ -15,9 +15,11 @@ interface CodeProps {
   readonly text: string;
   readonly label?: Text | undefined;
   readonly isJson?: boolean;
+  /** Whether `text` is only the start of the real one. */
+  readonly isCut?: boolean;
 }
 
-export function Code({ text, label, isJson }: CodeProps): JSX.Element {
+export function Code({ text, label, isJson, isCut }: CodeProps): JSX.Element {
   const shown = useMemo(() => {
     const safe = escapeLines(shorten(text, MAX_SHOWN_LENGTH)).join('\n');
     return isJson ? safe.split(TOKEN).map(coloured) : safe;
@@ -27,9 +29,15 @@ export function Code({ text, label, isJson }: CodeProps): JSX.Element {
       {label && <figcaption>{t(label)}</figcaption>}
       <div>
         <pre>{shown}</pre>
-        <CopyButton text={text} />
+        <CopyButton text={text} label={isCut ? msg`Copy the start` : undefined} />
       </div>
-      {text.length > MAX_SHOWN_LENGTH && <p class="hint">{t(msg`Only the start is shown.`)}</p>}
+      {text.length > MAX_SHOWN_LENGTH && (
+        <p class="hint">
+          {t(
+            isCut ? msg`This page has only the start.` : msg`Only the start is shown. Copy gives all of it.`,
+          )}
+        </p>
+      )}
     </figure>
   );
 }

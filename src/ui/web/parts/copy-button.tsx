@@ -1,11 +1,16 @@
 import type { JSX } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
-import { msg } from '../../../core/base/text.ts';
+import { msg, type Text } from '../../../core/base/text.ts';
 import { t } from '../words.ts';
 
 const CONFIRMED_MS = 1500;
 
-export function CopyButton({ text }: { readonly text: string }): JSX.Element | null {
+interface Props {
+  readonly text: string;
+  readonly label?: Text | undefined;
+}
+
+export function CopyButton({ text, label = msg`Copy` }: Props): JSX.Element | null {
   const [isCopied, setCopied] = useState(false);
   useEffect(() => {
     const timer = isCopied ? setTimeout(() => setCopied(false), CONFIRMED_MS) : undefined;
@@ -20,7 +25,7 @@ export function CopyButton({ text }: { readonly text: string }): JSX.Element | n
     );
   return (
     <button type="button" class="quiet copy" onClick={copy}>
-      {t(isCopied ? msg`Copied` : msg`Copy`)}
+      {t(isCopied ? msg`Copied` : label)}
     </button>
   );
 }

@@ -3,10 +3,10 @@ import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { msg } from '../../../core/base/text.ts';
 import { escapeLine } from '../../view/escape.ts';
 import { attempt, request, sessionPath } from '../api/request.ts';
+import { currentMode, fateOfCalls } from '../calls/fate-of-calls.ts';
 import { Choice } from '../parts/choice.tsx';
-import { type Session, textAt } from '../state/model.ts';
-import { server } from '../state/server.ts';
-import { show, view } from '../state/view.ts';
+import type { Session } from '../state/model.ts';
+import { hasChosenSessionEnded, show, view } from '../state/view.ts';
 import { t } from '../words.ts';
 
 const MODES = [
@@ -17,25 +17,40 @@ const MODES = [
 /** Names the session that the page is about, and shows its controls. */
 export function ScopeHeader(): JSX.Element {
   const { session } = view;
-  const mode = session?.mode ?? textAt(server.defaults, 'mode');
-  const path = session ? `${sessionPath(session.id)}/mode` : 'mode';
-  const meaning =
-    mode === 'auto'
-      ? msg`A call without a preset gets an error result at once.`
-      : msg`A call without a preset is held for up to ${server.timeoutS} s.`;
+  if (session && hasChosenSessionEnded())
+    return (
+      <header class="scope">
+        <h1>{escapeLine(session.name)}</h1>
+        <p class="warning">{t(msg`This session has ended. It is shown as it last was.`)}</p>
+      </header>
+    );
   return (
     <header class="scope">
       {session ? <SessionTitle session={session} /> : <h1>{t(msg`All sessions`)}</h1>}
+      <ModeChoice session={session} />
+      <p class="hint">{t(fateOfCalls())}</p>
+      {session && <SessionFacts session={session} />}
+    </header>
+  );
+}
+
+function ModeChoice({ session }: { readonly session: Session | undefined }): JSX.Element {
+  const path = session ? `${sessionPath(session.id)}/mode` : 'mode';
+  return (
+    <div class="buttons">
+      {session?.hasOwnMode && (
+        <button type="button" class="quiet" onClick={() => attempt(request('DELETE', path))}>
+          {t(msg`Use the default mode`)}
+        </button>
+      )}
       <Choice
         label={session ? msg`Mode` : msg`Default mode`}
         look="pills"
         options={MODES}
-        value={mode}
-        onChange={(next) => attempt(request('PUT', path, { mode: next }))}
+        value={currentMode()}
+        onChange={(mode) => attempt(request('PUT', path, { mode }))}
       />
-      <p class="hint">{t(meaning)}</p>
-      {session && <SessionFacts session={session} />}
-    </header>
+    </div>
   );
 }
 
@@ -45,6 +60,8 @@ function SessionTitle({ session }: { readonly session: Session }): JSX.Element {
   const button = useRef<HTMLButtonElement>(null);
   const wasRenaming = useRef(false);
   const isRenaming = typed !== undefined;
+  const nameAtStart = useRef('');
+  if (!isRenaming) nameAtStart.current = session.name;
   useLayoutEffect(() => {
     if (isRenaming || wasRenaming.current) (input.current ?? button.current)?.focus();
     input.current?.select();
@@ -53,6 +70,8 @@ function SessionTitle({ session }: { readonly session: Session }): JSX.Element {
 
   function rename(event: Event): void {
     event.preventDefault();
+    // A name that was not edited must not undo a renaming through the API.
+    if (typed === nameAtStart.current) return void setTyped(undefined);
     attempt(
       request('PUT', `${sessionPath(session.id)}/name`, { name: typed }).then(() => setTyped(undefined)),
     );
@@ -85,7 +104,6 @@ function SessionTitle({ session }: { readonly session: Session }): JSX.Element {
 function SessionFacts({ session }: { readonly session: Session }): JSX.Element {
   const { id, client, protocolVersion, endpoint } = session;
   const [isArmed, setArmed] = useState(false);
-  if (!server.sessions.has(id)) return <p class="warning">{t(msg`This session has ended.`)}</p>;
   const end = (): Promise<void> =>
     attempt(request('DELETE', sessionPath(id)).then(() => show({ session: undefined })));
   return (

@@ -1,3 +1,4 @@
+import { nextHeldCard } from '../calls/answer-drafts.ts';
 import { focusFirstField } from '../forms/form.tsx';
 import { server } from '../state/server.ts';
 import { isInScope, show, view } from '../state/view.ts';
@@ -15,6 +16,6 @@ export function followShortcut(event: KeyboardEvent): void {
   if (key === '/') document.getElementById('find-session')?.focus();
   else {
     show({ tab: 'calls', session: server.heldCalls.some(isInScope) ? view.session : undefined });
-    focusFirstField(document.querySelector('.held.pending'));
+    focusFirstField(nextHeldCard());
   }
 }

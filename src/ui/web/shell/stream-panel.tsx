@@ -3,12 +3,14 @@ import { useMemo, useState } from 'preact/hooks';
 import { tryParseJson } from '../../../core/base/json-parse.ts';
 import { msg, type Text } from '../../../core/base/text.ts';
 import { formatBytes } from '../../../core/base/units.ts';
+import { useLoaded } from '../api/use-loaded.ts';
 import { Choice } from '../parts/choice.tsx';
 import { Code, JsonView } from '../parts/code.tsx';
 import { useFirstFew } from '../parts/first-few.tsx';
 import { Fold } from '../parts/fold.tsx';
 import { SessionName } from '../parts/session-name.tsx';
-import { type FeedEntry, feed } from '../state/feed.ts';
+import { type FeedEntry, feed, MAX_FEED_ENTRIES } from '../state/feed.ts';
+import { textAt } from '../state/model.ts';
 import { redraw } from '../state/redraw.ts';
 import { server } from '../state/server.ts';
 import { isInScope } from '../state/view.ts';
@@ -74,6 +76,9 @@ export function StreamPanel(): JSX.Element {
           <Row key={entry.serial} entry={entry} />
         ))}
         {more}
+        {!more && feed.length === MAX_FEED_ENTRIES && (
+          <p class="empty">{t(msg`Only the latest ${MAX_FEED_ENTRIES} entries are kept.`)}</p>
+        )}
         {shown.length === 0 && (
           <p class="empty">
             {t(wanted ? msg`Nothing matches.` : msg`Frames and events appear here as they happen.`)}
@@ -111,13 +116,20 @@ function Row({ entry }: { readonly entry: FeedEntry }): JSX.Element {
   }, [entry, server.nameOf(sessionId)]);
 }
 
-function Raw({ entry: { raw, bytes } }: { readonly entry: FeedEntry }): JSX.Element {
+function Raw({ entry }: { readonly entry: FeedEntry }): JSX.Element {
+  const { frameId, bytes } = entry;
+  const whole = textAt(useLoaded(frameId ? `frames/${frameId}` : undefined), 'text');
+  const raw = whole || entry.raw;
   const parsed = useMemo(() => tryParseJson(raw), [raw]);
   return (
     <>
       {parsed !== undefined && <JsonView value={parsed} />}
       {(parsed === undefined || bytes !== undefined) && (
-        <Code text={raw} label={bytes === undefined ? undefined : msg`Raw frame, ${formatBytes(bytes)}`} />
+        <Code
+          text={raw}
+          isCut={entry.isCut && !whole}
+          label={bytes === undefined ? undefined : msg`Raw frame, ${formatBytes(bytes)}`}
+        />
       )}
     </>
   );

@@ -2,6 +2,7 @@ import type { JSX } from 'preact';
 import { msg } from '../../../core/base/text.ts';
 import { MCP_URL } from '../calls/welcome.tsx';
 import { CopyButton } from '../parts/copy-button.tsx';
+import { ThemeButton } from '../parts/theme-button.tsx';
 import { view } from '../state/view.ts';
 import { t } from '../words.ts';
 
@@ -30,18 +31,7 @@ export function TopBar(): JSX.Element {
       <a href="/docs" target="_blank" rel="noreferrer">
         {t(msg`API docs`)}
       </a>
-      <button
-        type="button"
-        class="quiet theme"
-        aria-label={t(msg`Switch between light and dark`)}
-        onClick={switchTheme}
-      />
+      <ThemeButton />
     </header>
   );
-}
-
-function switchTheme(): void {
-  const { style } = document.documentElement;
-  const other = matchMedia('(prefers-color-scheme: dark)').matches ? 'light' : 'dark';
-  style.colorScheme = style.colorScheme === other ? '' : other;
 }

@@ -15,6 +15,7 @@ const EVENT_TITLES: Readonly<Record<string, Text>> = {
   session_closed: msg`disconnected`,
   tools_updated: msg`tools changed`,
   defaults_updated: msg`defaults changed`,
+  state: msg`reconnected; some traffic may be missing`,
   journal_reset: msg`journal reset`,
   tool_call_started: msg`started`,
   tool_call_awaiting_response: msg`held`,
@@ -40,21 +41,27 @@ export interface FeedEntry extends Summary {
   readonly bytes: number | undefined;
   /** The frame or the event, as it came. */
   readonly raw: string;
+  readonly isCut: boolean;
+  /** The id under which the server keeps the whole of a frame that it has cut. */
+  readonly frameId: string;
 }
 
 /** The latest events, oldest first. */
 export const feed: FeedEntry[] = [];
 let serial = 0;
 
-export function addToFeed(event: Json, source: string): void {
+/** `hasGap` says that the connection was lost before this event. */
+export function addToFeed(event: Json, source: string, hasGap: boolean): void {
   const type = textAt(event, 'type');
   const data = at(event, 'data');
   if (type === 'state') {
     // When another tab takes the stream over, what happened after its start comes a second time.
     while ((feed.at(-1)?.timestamp ?? '') > textAt(event, 'timestamp')) feed.pop();
-    return;
+    if (!hasGap) return;
   }
-  const raw = keptPart(type === 'frame' ? textAt(data, 'text') : source);
+  const text = type === 'frame' ? textAt(data, 'text') : source;
+  const raw = keptPart(text);
+  const frameId = textAt(data, 'frame_id');
   const sessionId = textAt(event, 'session_id');
   const from = textAt(data, 'from');
   const methodOf = (id: string): string | undefined =>
@@ -71,6 +78,8 @@ export function addToFeed(event: Json, source: string): void {
     title: escapeLine(shorten(summary.title, MAX_LABEL_LENGTH)),
     detail: escapeLine(shorten(summary.detail.trim(), MAX_LABEL_LENGTH)),
     raw,
+    isCut: frameId !== '' || raw !== text,
+    frameId,
   });
   if (feed.length > MAX_FEED_ENTRIES) feed.shift();
 }

@@ -18,12 +18,15 @@ export interface Session {
   readonly id: string;
   readonly name: string;
   readonly mode: string;
+  readonly hasOwnMode: boolean;
   /** The client's name and version, such as "inspector 1.2". */
   readonly client: string;
   readonly protocolVersion: string;
   readonly endpoint: string;
   readonly ownTools: readonly JsonObject[] | undefined;
   readonly presets: readonly JsonObject[];
+  /** The tools that it had when it ended. An open session has none. */
+  readonly lastTools?: readonly JsonObject[];
 }
 
 export interface Call {
@@ -44,6 +47,8 @@ export interface Call {
   readonly upstream: JsonObject | undefined;
   readonly answeredBy: string | undefined;
   readonly fault: string | undefined;
+  /** The delay, progress and the like of its response. */
+  readonly settings: JsonObject | undefined;
   readonly isError: boolean;
   /** The `{result}` or `{error}` as JSON, cut off if it is very long. */
   readonly outcome: string | undefined;
@@ -68,6 +73,7 @@ export function readSession(data: JsonObject): Session {
     id: textAt(data, 'session_id'),
     name: textAt(data, 'name'),
     mode: textAt(data, 'mode'),
+    hasOwnMode: textAt(data, 'own_mode') !== '',
     client: nameAndVersion(data.client_info),
     protocolVersion: textAt(data, 'protocol_version'),
     endpoint: textAt(data, 'endpoint') || textAt(data, 'transport'),
@@ -94,6 +100,7 @@ export function readCall(data: JsonObject): Call {
     upstream: asObject(data.upstream),
     answeredBy: asString(data.answered_by),
     fault: asString(data.fault),
+    settings: asObject(data.settings),
     isError: error !== undefined || at(result, 'isError') === true,
     outcome: (result ?? error) === undefined ? undefined : keptPart(writeJson({ result, error })),
     seconds: asNumber(data.duration_s),

@@ -15,6 +15,13 @@ class ServerState {
   readonly openCalls = new Map<string, Call>();
   /** The latest to end comes first. */
   endedCalls: readonly Call[] = [];
+  /** How many calls have ended before those. */
+  earlierCalls = 0;
+  /** The calls that were open when the server stopped, and that it therefore knows nothing of. */
+  cutOffCalls: readonly Call[] = [];
+  /** When the server started, if it did so while this page was open and the reader has not dismissed that. */
+  restartedAt: string | undefined;
+  #startedAt: string | undefined;
   readonly #formerNames = new Map<string, string>();
 
   get heldCalls(): Call[] {
@@ -33,7 +40,7 @@ class ServerState {
     const session = this.sessions.get(id);
     if (type === 'state') this.#load(data);
     else if (type === 'defaults_updated') this.defaults = data;
-    else if (type === 'journal_reset') this.endedCalls = [];
+    else if (type === 'journal_reset') this.#forgetEndedCalls();
     else if (type === 'session_closed') this.#forget(id);
     else if (type.startsWith('session_')) this.sessions.set(id, readSession(data));
     else if (type.startsWith('tool_call_')) this.#note(readCall(data));
@@ -42,6 +49,9 @@ class ServerState {
   }
 
   #load(state: JsonObject): void {
+    const startedAt = textAt(state, 'started_at');
+    if (this.isLoaded && startedAt !== this.#startedAt) this.#noteRestart(startedAt);
+    this.#startedAt = startedAt;
     this.isLoaded = true;
     this.defaults = asObject(state.defaults) ?? {};
     this.timeoutS = asNumber(state.timeout_s) ?? 0;
@@ -50,13 +60,27 @@ class ServerState {
     for (const session of objectsIn(state.sessions).map(readSession)) this.sessions.set(session.id, session);
     this.openCalls.clear();
     this.endedCalls = [];
+    this.earlierCalls = asNumber(state.earlier_calls) ?? 0;
     for (const call of objectsIn(state.calls)) this.#note(readCall(call));
+  }
+
+  #noteRestart(startedAt: string): void {
+    const cutOff = [...this.openCalls.values()].reverse().map((call) => ({ ...call, status: 'cut_off' }));
+    this.cutOffCalls = [...cutOff, ...this.cutOffCalls].slice(0, MAX_ENDED_CALLS);
+    this.restartedAt = startedAt;
+  }
+
+  #forgetEndedCalls(): void {
+    this.endedCalls = [];
+    this.cutOffCalls = [];
+    this.earlierCalls = 0;
   }
 
   #note(call: Call): void {
     if (isOpen(call)) this.openCalls.set(call.id, call);
     else {
       this.openCalls.delete(call.id);
+      if (this.endedCalls.length === MAX_ENDED_CALLS) this.earlierCalls++;
       this.endedCalls = [call, ...this.endedCalls.slice(0, MAX_ENDED_CALLS - 1)];
     }
   }
