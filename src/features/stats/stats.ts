@@ -7,6 +7,8 @@ import { opensConversation } from '../../core/protocol/methods.ts';
 import type { Call } from '../../core/trace/call.ts';
 import type { Connection } from '../../core/trace/connection.ts';
 import type { TraceEvent } from '../../core/trace/event.ts';
+import { type CallGroup, keepingWordsOf } from '../../core/trace/filter/call-group.ts';
+import { CallGroups } from '../../core/trace/filter/call-groups.ts';
 import type { Filter } from '../../core/trace/filter/filter.ts';
 import { isFailure, type JoinedCall, JoinedCalls } from '../../core/trace/joined-calls.ts';
 import type { Step } from '../../core/trace/steps.ts';
@@ -33,6 +35,8 @@ export interface Source {
 
 interface EndedCall {
   readonly call: JoinedCall;
+  /** What the filter judges, if there is one. */
+  readonly group: CallGroup | undefined;
   readonly source: Source;
   readonly server: ServerUsage;
   /** What the model had been shown. */
@@ -53,6 +57,7 @@ export class Stats {
   readonly #ended: EndedCall[] = [];
   readonly #files: string[] = [];
   #calls: JoinedCalls | undefined;
+  #groups: CallGroups | undefined;
   #conversationCount = 0;
   #gaps = 0;
 
@@ -64,8 +69,13 @@ export class Stats {
   begin(source: Source): void {
     this.#calls?.finish();
     this.#files.push(source.path);
+    this.#groups?.finish();
+    if (this.#filter.terms.length > 0) this.#groups = new CallGroups({ keep: keepingWordsOf(this.#filter) });
     this.#calls = new JoinedCalls({
-      step: (step) => this.#see(step),
+      step: (step) => {
+        this.#groups?.add(step, 0);
+        this.#see(step);
+      },
       ended: (call) => this.#take(call, source),
     });
   }
@@ -87,6 +97,7 @@ export class Stats {
   /** Ends the last recording. Calls that are still open count as unanswered. */
   async report(): Promise<StatsReport> {
     this.#calls?.finish();
+    this.#groups?.finish();
     this.#calls = undefined;
     await this.catchUp();
     const servers: ServerStats[] = [];
@@ -136,7 +147,14 @@ export class Stats {
     else if (request.method === 'tools/call') {
       // A script may send its call without waiting for the list, which has then come by the answer.
       const listing = this.#listingWhenSent.get(first) ?? this.#listings.get(scope);
-      this.#ended.push({ call, source, server, listing, isStale: listing?.isStale === true });
+      this.#ended.push({
+        call,
+        group: this.#groups?.groupOf(first),
+        source,
+        server,
+        listing,
+        isStale: listing?.isStale === true,
+      });
     } else {
       const listing = Listing.withPage(this.#listings.get(scope), first);
       if (listing) this.#listings.set(scope, listing, listing.size);
@@ -145,7 +163,7 @@ export class Stats {
   }
 
   async #count(ended: EndedCall): Promise<void> {
-    const { call, source, server, listing } = ended;
+    const { call, group, source, server, listing } = ended;
     const { connection, request } = call.first;
     const name = targetOf(request) ?? '';
     const tool = shorten(name, MAX_NAME_LENGTH);
@@ -154,7 +172,7 @@ export class Stats {
     // It is an app that calls such a tool, and the model sees nothing of it.
     const isByApp = definition?.isAppOnly === true;
     const earlier = isByApp ? [] : this.#history.add(this.#conversationOf(connection), tool, args, call);
-    if (!selectsCall(this.#filter, call, server)) return server.passOver(tool);
+    if (group && !selectsCall(this.#filter, group, server)) return server.passOver(tool);
     const mistakes = isByApp ? [] : await this.#mistakesIn(ended, name, args);
     const found = [...(mistakes ?? []), ...earlier];
     const counted = {

@@ -3,7 +3,8 @@ import type { Connection } from '../connection.ts';
 import { isFailure, type JoinedCall } from '../joined-calls.ts';
 import { isTrouble, type Step } from '../steps.ts';
 import { factsOf, toolOf } from './call-facts.ts';
-import type { CallFacts, Status } from './filter.ts';
+import { type CallFacts, type Filter, type Status, wordsOf } from './filter.ts';
+import { wordsIn } from './words.ts';
 
 /** What a filter selects or leaves out as one: all the steps of a call, or a step that belongs to none. */
 export class CallGroup implements CallFacts {
@@ -75,6 +76,16 @@ export class CallGroup implements CallFacts {
   end({ status, isError, httpStatus, errorCode, durationMs }: CallFacts): void {
     Object.assign(this, { status, isError, httpStatus, errorCode, durationMs, isPending: false });
   }
+}
+
+/** For this filter, the words that were found in a text can stand for the text. */
+export function keepingWordsOf(filter: Filter): (text: string, group: CallGroup) => string[] {
+  const words = wordsOf(filter);
+  return (text, { kept }) =>
+    wordsIn(
+      [text],
+      words.filter((word) => !kept.includes(word)),
+    );
 }
 
 /** Those of the last request, but with the outcome and the duration of the whole. */

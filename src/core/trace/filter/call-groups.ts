@@ -18,7 +18,7 @@ export interface CallGroupsOptions {
   /** The server's name where the traffic gives none. */
   readonly server?: string | undefined;
   /** Gets a group whenever it has got a step, or its outcome. */
-  onChange(group: CallGroup): void;
+  onChange?(group: CallGroup): void;
 }
 
 /** Tells which call each step belongs to: its progress, input rounds, task polls, logs, HTTP and answer. */
@@ -55,8 +55,12 @@ export class CallGroups {
       if (this.#fromServer.has(call)) this.#endServerCall(call);
     }
     this.#joined.endCalls(step, position);
-    for (const group of groups) this.#options.onChange(group);
+    for (const group of groups) this.#options.onChange?.(group);
     return groups;
+  }
+
+  groupOf(call: Call): CallGroup | undefined {
+    return this.#byCall.get(call);
   }
 
   /** Ends the calls that are still under way where the steps end. */
@@ -170,14 +174,14 @@ export class CallGroups {
   #endJoined(joined: JoinedCall): void {
     const group = this.#byCall.get(joined.first);
     group?.end(endingOf(joined));
-    if (group) this.#options.onChange(group);
+    if (group) this.#options.onChange?.(group);
   }
 
   #endServerCall(call: Call): void {
     const group = this.#byCall.get(call);
     this.#fromServer.delete(call);
     group?.end(factsOf({ ...call, outcome: finalOutcome(call) }));
-    if (group) this.#options.onChange(group);
+    if (group) this.#options.onChange?.(group);
   }
 }
 

@@ -1,8 +1,7 @@
 import type { Step } from '../steps.ts';
-import type { CallGroup } from './call-group.ts';
+import { type CallGroup, keepingWordsOf } from './call-group.ts';
 import { CallGroups } from './call-groups.ts';
-import { type Filter, matches, matchesWithoutText, type Term, wordsOf } from './filter.ts';
-import { wordsIn } from './words.ts';
+import { type Filter, matches, matchesWithoutText, type Term } from './filter.ts';
 
 /** A group is judged only this many groups after its end, since a last log line or its server's name may follow. */
 const DELAY = 1000;
@@ -36,17 +35,12 @@ export class CallSelector<Item> {
   #position = 0;
 
   constructor(filter: Filter, { server, onSelected }: CallSelectorOptions<Item>) {
-    const words = wordsOf(filter);
     this.#filter = filter;
     this.#byRequest = { terms: filter.terms.filter(({ key }) => key === 'tool' || key === 'method') };
     this.#onSelected = onSelected;
     this.#groups = new CallGroups({
       server,
-      keep: (text, { kept }) =>
-        wordsIn(
-          [text],
-          words.filter((word) => !kept.includes(word)),
-        ),
+      keep: keepingWordsOf(filter),
       onChange: (group) => {
         if (!group.isPending && this.#held.has(group)) this.#ended.add(group);
       },
