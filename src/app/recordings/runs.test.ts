@@ -72,6 +72,16 @@ test.each([
     [launch('x', 0, 9, old), launch('a', 600, 601, old), launch('b', 605, 700, old)],
     ['a@600 b@605', 'x@0'],
   ],
+  [
+    'a container, where the process id repeats and taps are killed',
+    [launch('a', 0, 9, { closed: undefined }), launch('a', 3600, 3601)],
+    ['a@3600', 'a@0'],
+  ],
+  [
+    'a full file and its continuation',
+    [launch('a', 0, 900, { closed: undefined }), launch('a', 0, 999, { client: undefined, path: 'more' })],
+    ['a@0 more'],
+  ],
   ['one shell, an hour apart', [launch('a', 0, 9), launch('b', 3600, 3601)], ['b@3600', 'a@0']],
   ['a failed test', [launch('a', 0, 9), launch('b', 1, 2, { isFailedTest: true })], ['a@0', 'b@1']],
 ])('%s', (_, recordings, runs) => {

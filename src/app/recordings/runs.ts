@@ -64,7 +64,7 @@ function splitWhereStartedOver(run: Run): Run[] {
   const cut = run.findIndex(({ startedAt }, index) => {
     const [before, after] = [run.slice(0, index), run.slice(index)];
     return (
-      before.some(({ closed }) => closed?.by === 'client') &&
+      before.some(({ closed }) => !closed || closed.by === 'client') &&
       endOf(before) <= startedAt &&
       serversOf(before) === serversOf(after)
     );
