@@ -34,14 +34,19 @@ describeInBrowser('the dashboard and its server', () => {
 
   test('a restart of the server is mentioned, with the calls that it cut off', async () => {
     const { page, box, server, origin, card } = await open();
-    (await bareClient(server.url, 'unlucky'))('get_weather', '{"city":"Oslo"}');
-    await card('get_weather').waitFor();
-    await server.stop('SIGKILL');
-    await box.serve(['serve', '--listen', new URL(origin).port, '--example']);
-    await page.getByText('The server was restarted at').waitFor();
-    expect(await page.locator('.call').innerText()).toMatch(/get_weather[\s\S]*cut off by a restart/);
+    let running = server;
+    for (const signal of ['SIGKILL', 'SIGINT']) {
+      (await bareClient(server.url, 'unlucky'))('get_weather', `{"city":"${signal}"}`);
+      await card('get_weather').waitFor();
+      await running.stop(signal);
+      running = await box.serve(['serve', '--listen', new URL(origin).port, '--example']);
+      await page.getByText('The server was restarted at').waitFor();
+      expect(await page.locator('.call', { hasText: signal }).innerText()).toContain(
+        'cut off: the server stopped',
+      );
+      await press(page, 'Dismiss');
+    }
     expect(await page.locator('.stream').innerText()).toContain('some traffic may be missing');
-    await press(page, 'Dismiss');
     expect(await page.getByRole('alert').count()).toBe(0);
   });
 

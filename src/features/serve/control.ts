@@ -88,7 +88,10 @@ export class Control {
 
   /** Ends every call that is under way, so that nothing waits on a person or a delay. */
   abandonCalls(): void {
-    for (const call of this.journal.open) call.dialogue.abandon();
+    for (const call of this.journal.open) {
+      call.isCutOff = true;
+      call.dialogue.abandon();
+    }
   }
 
   #announceChanges(before: Defaults, after: Defaults): void {

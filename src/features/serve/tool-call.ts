@@ -28,6 +28,7 @@ export class ToolCall {
   /** The client's answers to what it was asked. */
   readonly inputs: Json[] = [];
   fault: FaultName | undefined;
+  isCutOff = false;
   /** The delay, progress and the like of the response that it was given last. */
   settings: JsonObject | undefined;
   /** Sends the call to the real server. It is set only if there is one that may have this tool. */
@@ -96,6 +97,7 @@ export class ToolCall {
       answered_by: this.answeredBy,
       fault: this.fault,
       settings: this.settings,
+      is_cut_off: this.isCutOff || undefined,
       ...outcome,
       duration_s: signal.aborted ? (Date.now() - this.#startedAt) / 1000 : undefined,
     };

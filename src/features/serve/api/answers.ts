@@ -32,6 +32,7 @@ export const call = z
     settings: jsonObject
       .optional()
       .describe('The progress, ask, delay_s, bytes and retry_after_s of its response.'),
+    is_cut_off: z.boolean().optional().describe('The call was cancelled because the server stopped.'),
     result: jsonObject.optional().describe('The result, as in MCP.'),
     error: anyJson.optional().describe('The error, as in JSON-RPC.'),
     duration_s: z.number().optional(),

@@ -15,7 +15,7 @@ export function CallsPanel(): JSX.Element {
   const underWay = [...server.openCalls.values()].filter(
     ({ id, status }) => status === 'running' && !answerDrafts.has(id),
   );
-  const others = [...underWay.reverse(), ...server.endedCalls, ...server.cutOffCalls].filter(isInScope);
+  const others = [...underWay.reverse(), ...server.endedCalls, ...server.formerCalls].filter(isInScope);
   const [held, moreHeld] = useFirstFew(waiting, 10, ({ id }) => answerDrafts.has(id));
   const [recent, moreRecent] = useFirstFew(others, 25);
   const hasNoClient = server.sessions.size === 0 && !view.session;

@@ -20,7 +20,7 @@ const STATUSES: Readonly<Record<string, Text>> = {
   running: msg`under way`,
   timeout: msg`timed out`,
   cancelled: msg`cancelled`,
-  cut_off: msg`cut off by a restart`,
+  cut_off: msg`cut off: the server stopped`,
 };
 const ANSWERERS: Readonly<Record<string, Text>> = {
   person: msg`by hand`,

@@ -19,6 +19,8 @@ interface Props {
   readonly onSubmit: (body: JsonObject) => Promise<void>;
   /** Content to insert among the fields, and the number of fields that come before it. */
   readonly inset?: readonly [after: number, content: ComponentChildren];
+  /** Shown just above the buttons. */
+  readonly warning?: ComponentChildren;
   /** More buttons. */
   readonly children?: ComponentChildren;
 }
@@ -75,6 +77,7 @@ export function Form(props: Props): JSX.Element {
       {inset && <div>{inset}</div>}
       {usual.slice(after).map(input)}
       {showsRare && rare.map(input)}
+      {props.warning}
       {refusal && !blamed && (
         <p class="problem" role="alert">
           {t(refusal.text)}

@@ -32,10 +32,10 @@ export function ItemEditor({ list, subject, draft }: Props): JSX.Element {
   const latest = (): Draft => draftsOf(list).get(subject) ?? draft;
   const onChange = (next: Values): void => setDraft(list, subject, { ...latest(), values: next });
   const typedIdentity = useMemo(() => (isWhole ? undefined : identityOf(list, values)), [values]);
-  const replaced = replacedBy(list, list.read(), subject, base, typedIdentity);
-  // While it is being saved, the list may have the new item already.
-  const [isSaving, setSaving] = useState(false);
-  const hasConflict = !isSaving && !sameJson(replaced, base);
+  // While it is being saved, the list may have the new item already, which is no conflict.
+  const [listBeforeSaving, setListBeforeSaving] = useState<readonly JsonObject[]>();
+  const replaced = replacedBy(list, listBeforeSaving ?? list.read(), subject, base, typedIdentity);
+  const hasConflict = !sameJson(replaced, base);
 
   function close(): void {
     setDraft(list, subject, undefined);
@@ -57,7 +57,7 @@ export function ItemEditor({ list, subject, draft }: Props): JSX.Element {
   async function save(body: JsonObject): Promise<void> {
     const given = isWhole ? pastedItems(list, body.all ?? null) : [body];
     const typed = given.map((item) => inApiSpelling(list, item));
-    setSaving(true);
+    setListBeforeSaving(list.read());
     try {
       await changeList(list.path, (now) => withTyped(objectsIn(now), typed));
       if (latest().values === values) close();
@@ -66,7 +66,7 @@ export function ItemEditor({ list, subject, draft }: Props): JSX.Element {
       const { text, field } = asRequestError(error);
       throw new RequestError(text, isWhole && field ? ALL.path : field.replace(/^\w+\[\d+\]\./, ''));
     } finally {
-      setSaving(false);
+      setListBeforeSaving(undefined);
     }
     const left = unsupportedIn(list, given).join(', ');
     show({
@@ -83,7 +83,6 @@ export function ItemEditor({ list, subject, draft }: Props): JSX.Element {
 
   return (
     <div class="editor" data-subject={subject}>
-      {hasConflict && <Conflict list={list} subject={subject} base={base} replaced={replaced} />}
       <Form
         fields={isWhole ? [ALL] : list.fieldsFor(values)}
         values={values}
@@ -91,6 +90,7 @@ export function ItemEditor({ list, subject, draft }: Props): JSX.Element {
         action={hasConflict && sameJson(replaced, warnedOf) ? msg`Save anyway` : msg`Save`}
         isBlocked={list.isReadOnly}
         onSubmit={save}
+        warning={hasConflict && <Conflict list={list} subject={subject} base={base} replaced={replaced} />}
         inset={isWhole ? undefined : list.inset?.(values, onChange)}
       >
         <button type="button" onClick={close}>

@@ -41,12 +41,14 @@ export function ListPanel({ list, hint, children }: Props): JSX.Element {
   ]);
   return (
     <section>
-      <p class="hint">{t(list.isReadOnly ? msg`The session had these when it ended.` : hint)}</p>
-      {list.isReadOnly && items.length > 0 && (
-        <div class="buttons">
-          <CopyButton text={writeJson(items, { indent: 2 })} label={msg`Copy all as JSON`} />
-        </div>
-      )}
+      <div class="heading">
+        <p class="hint">{t(hint)}</p>
+        {list.isReadOnly && items.length > 0 && (
+          <span class="last">
+            <CopyButton text={writeJson(items, { indent: 2 })} label={msg`Copy all as JSON`} />
+          </span>
+        )}
+      </div>
       {!list.isReadOnly && (
         <div class="buttons">
           <button

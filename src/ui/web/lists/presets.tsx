@@ -20,6 +20,10 @@ export function presetsOf(sessionId: string | undefined): readonly JsonObject[] 
 }
 
 export function PresetsPanel(): JSX.Element {
+  if (hasChosenSessionEnded())
+    return (
+      <ListPanel list={presetList(view.session?.id)} hint={msg`The session had these presets of its own.`} />
+    );
   const hint = view.session
     ? msg`These presets are for this session alone, and win over the default ones.`
     : msg`A preset answers a call by itself, in every session. The closest match of the arguments wins.`;

@@ -81,6 +81,12 @@ export function ToolsPanel(): JSX.Element {
   if (!session)
     return <ListPanel list={list} hint={msg`Every session gets these tools, unless it has its own.`} />;
   const { ownTools } = session;
+  if (list.isReadOnly) {
+    const hint = ownTools
+      ? msg`The session had these tools of its own.`
+      : msg`The session followed the default tools, which were these.`;
+    return <ListPanel list={list} hint={hint} />;
+  }
 
   /** Removing a default tool gave the session its own, which Undo takes back too. */
   async function afterUndo(): Promise<void> {

@@ -16,7 +16,7 @@ export function RestartBanner(): JSX.Element | null {
   return (
     <p class="banner" role="alert">
       {t(
-        msg`The server was restarted at ${time}. Its sessions and calls are gone, and so are changes that no --state file kept.`,
+        msg`The server was restarted at ${time}. That ended its sessions and open calls, and undid changes that no --state file kept.`,
       )}
       <button type="button" aria-label={t(msg`Dismiss`)} onClick={dismiss}>
         ×

@@ -89,7 +89,7 @@ export function readCall(data: JsonObject): Call {
     sessionId: textAt(data, 'session_id'),
     tool: textAt(data, 'tool'),
     args: asObject(data.arguments) ?? {},
-    status: textAt(data, 'status'),
+    status: data.is_cut_off ? 'cut_off' : textAt(data, 'status'),
     startedAt: textAt(data, 'started_at'),
     deadline: Date.now() + (asNumber(data.seconds_left) ?? 0) * 1000,
     wantsProgress: data.wants_progress === true,

@@ -17,8 +17,8 @@ class ServerState {
   endedCalls: readonly Call[] = [];
   /** How many calls have ended before those. */
   earlierCalls = 0;
-  /** The calls that were open when the server stopped, and that it therefore knows nothing of. */
-  cutOffCalls: readonly Call[] = [];
+  /** The calls from before a restart, of which the server knows nothing. */
+  formerCalls: readonly Call[] = [];
   /** When the server started, if it did so while this page was open and the reader has not dismissed that. */
   restartedAt: string | undefined;
   #startedAt: string | undefined;
@@ -66,13 +66,13 @@ class ServerState {
 
   #noteRestart(startedAt: string): void {
     const cutOff = [...this.openCalls.values()].reverse().map((call) => ({ ...call, status: 'cut_off' }));
-    this.cutOffCalls = [...cutOff, ...this.cutOffCalls].slice(0, MAX_ENDED_CALLS);
+    this.formerCalls = [...cutOff, ...this.endedCalls, ...this.formerCalls].slice(0, MAX_ENDED_CALLS);
     this.restartedAt = startedAt;
   }
 
   #forgetEndedCalls(): void {
     this.endedCalls = [];
-    this.cutOffCalls = [];
+    this.formerCalls = [];
     this.earlierCalls = 0;
   }
 
