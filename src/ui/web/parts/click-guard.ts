@@ -44,12 +44,13 @@ export function guardClicks(): void {
 
 function blockMoved(): void {
   const before = places;
+  const earlier = [...before];
   places = measure();
   for (const [element, { box, label }] of places) {
     const was = before.get(element);
     if (was?.label === label && Math.hypot(box.x - was.box.x, box.y - was.box.y) < MIN_SHIFT_PX) continue;
     const tookAnothersPlace = (): boolean =>
-      [...before].some(([other, old]) => (other !== element || old.label !== label) && overlap(old.box, box));
+      earlier.some(([other, old]) => (other !== element || old.label !== label) && overlap(old.box, box));
     if (isUnderPointer(box) || (!isHandlingInput && tookAnothersPlace())) block(element);
   }
 }
