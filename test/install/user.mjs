@@ -41,7 +41,11 @@ function userAt(home, self, endings) {
   };
 
   function start(args, more = {}) {
-    const child = spawn(self[0], [...self.slice(1), ...args], { cwd: home, env: { ...env, ...more } });
+    const child = spawn(self[0], [...self.slice(1), ...args], {
+      cwd: home,
+      env: { ...env, ...more },
+      windowsHide: true,
+    });
     const running = { child, stdout: '', stderr: '' };
     for (const name of ['stdout', 'stderr'])
       child[name].setEncoding('utf8').on('data', (text) => {

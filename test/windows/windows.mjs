@@ -1,6 +1,7 @@
 // Runs on Node for Windows, by `npm run test:windows`. Vitest's native parts are those of the host, so this is node:test.
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
+import { closeSync, openSync, readdirSync } from 'node:fs';
 import { describe, test } from 'node:test';
 import { DESKTOP_CONFIG, mainJob, record, serveDashboard, tapAClient } from '../install/main-job.mjs';
 import { CHANGING, keepASession, reloadUnderAClient } from '../install/restarts.mjs';
@@ -92,6 +93,37 @@ describe('on Windows', { concurrency: 2, timeout: 540_000 }, () => {
     const pids = JSON.parse(result.content[0].text);
     assert.equal(pids.length, 2);
     await until(() => !pids.some(isRunning));
+  });
+
+  test('a file that another program has open is replaced once that lets go, and otherwise left alone', async (t) => {
+    const user = userOf(t);
+    user.write('c.json', 'old');
+    const reader = openSync(user.path('c.json'), 'r');
+    const snapshot = ['snapshot', '-o', 'c.json', '--', ...DEMO];
+    const { code, stderr } = await user.start(snapshot).done;
+    assert.deepEqual([code, /has it open/.test(stderr), user.read('c.json')], [2, true, 'old']);
+    const replacing = user.run(snapshot);
+    await until(() => readdirSync(user.path()).some((name) => name.endsWith('.tmp')));
+    closeSync(reader);
+    await replacing;
+    assert.match(user.read('c.json'), /mcptap-demo/);
+  });
+
+  test('output to NUL makes no file', async (t) => {
+    const user = userOf(t);
+    await user.run(['snapshot', '-o', 'NUL', '--', ...DEMO]);
+    await user.run(['record', '-o', 'nul', '--', ...DEMO]);
+    assert.deepEqual(
+      readdirSync(user.path()).filter((name) => /nul/i.test(name)),
+      [],
+    );
+  });
+
+  test('leaving the terminal UI of a tap lets the tap end by itself', async (t) => {
+    const user = userOf(t);
+    const tap = user.start(['watch', '--tui', '--script', 'q', '--listen', '0', '--', ...DEMO]);
+    const { code, stderr } = await tap.done;
+    assert.equal(code, 0, stderr);
   });
 
   test('bench puts load on a server', async (t) => {

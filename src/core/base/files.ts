@@ -4,7 +4,6 @@ import {
   readFileSync,
   readSync,
   realpathSync,
-  renameSync,
   rmSync,
   type Stats,
   statSync,
@@ -14,6 +13,7 @@ import { dirname } from 'node:path';
 import { decodeFile } from './encoding.ts';
 import { causeOf, errorCode, Failure } from './failure.ts';
 import { msg, type Text } from './text.ts';
+import { renameOver } from './windows-files.ts';
 
 export const MAX_TEXT_FILE_BYTES = 256 * 2 ** 20;
 const SEARCH_BYTES = 2 ** 16;
@@ -139,7 +139,7 @@ export async function replaceFile(
     if (statSync(path, { throwIfNoEntry: false })?.isFile() === false) return await write(path);
     await withTempFile(path, async (draft, target) => {
       await write(draft);
-      renameSync(draft, target);
+      await renameOver(draft, target);
     });
   } catch (error) {
     throw unwritable(path, error);

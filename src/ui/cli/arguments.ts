@@ -2,6 +2,7 @@ import { parseArgs } from 'node:util';
 import { closestNames } from '../../core/base/closest.ts';
 import { Failure } from '../../core/base/failure.ts';
 import { msg, type Text } from '../../core/base/text.ts';
+import { withNullDevice } from '../../core/base/windows-files.ts';
 import type { CommandSyntax } from './command-syntax.ts';
 import type { CommandEntry } from './command-table.ts';
 import { type Flag, nameOf, takesValue, toggle } from './flag.ts';
@@ -82,7 +83,8 @@ function parseWords(
       throw refusal(msg`Bad usage: ${flag.spec} lacks its value.`);
     if (!needsValue && value !== undefined) throw refusal(msg`Bad usage: ${rawName} takes no value.`);
     gathering = flag.spec.endsWith('...>') && !token.inlineValue ? flag : undefined;
-    return [{ flag, text: value ?? '' }];
+    const text = value ?? '';
+    return [{ flag, text: flag.spec.endsWith('<file>') ? withNullDevice(text) : text }];
   });
   const wantsHelp = given.some(({ flag }) => flag === HELP);
   return { words, trailing, given, wantsHelp };

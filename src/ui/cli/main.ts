@@ -39,7 +39,7 @@ async function main(): Promise<never> {
     get self(): Host['self'] {
       return isSea() ? [process.execPath] : [process.execPath, realpathSync(process.argv[1] ?? '')];
     },
-    kill: (pid, signal) => process.kill(pid, signal),
+    kill,
     onSignals(signals, handler) {
       for (const signal of signals) process.on(signal, handler);
       return () => {
@@ -62,6 +62,13 @@ async function main(): Promise<never> {
   if (lostOutput) code = (await import('./run-command.ts')).reportLostOutput(host, lostOutput);
   if (host.stderr.writableLength > 0) await within(STDERR_TIMEOUT_MS, flushed(host.stderr));
   process.exit(code);
+}
+
+function kill(pid: number, signal: NodeJS.Signals | 0): void {
+  // On Windows a signal ends a process at once, so our own handlers would not get to tidy up.
+  const isHandled =
+    process.platform === 'win32' && pid === process.pid && signal !== 0 && process.emit(signal, signal);
+  if (!isHandled) process.kill(pid, signal);
 }
 
 function currentFolder(): string {

@@ -1,8 +1,8 @@
 import { statSync } from 'node:fs';
-import { delimiter, resolve, sep } from 'node:path';
+import { delimiter, resolve } from 'node:path';
+import { IS_WINDOWS } from '../../../core/base/windows-files.ts';
 import type { Environment, Launch } from '../system.ts';
 
-const IS_WINDOWS = sep === '\\';
 /** Most clients do not pass PATHEXT on. */
 const USUAL_ENDINGS = ['.com', '.exe', '.bat', '.cmd'];
 
