@@ -3,6 +3,7 @@ import { Failure } from '../../core/base/failure.ts';
 import { msg, type Text } from '../../core/base/text.ts';
 import { driftRules } from '../../core/contract/drift/rules.ts';
 import type { RuleInfo } from '../../core/report/rule.ts';
+import { answerRules } from '../../features/answer-diff/rules.ts';
 import { CHECKS } from '../../features/check/checks.ts';
 import { portabilityRules, safetyRules } from '../../features/lint/lint.ts';
 import { preflightRules } from '../../features/preflight/rules.ts';
@@ -21,6 +22,12 @@ export interface RuleSet {
 /** Every rule, for `mcptap rules` and the docs. */
 export const RULE_SETS: readonly RuleSet[] = [
   { name: 'drift', command: 'diff', title: msg`Changes between two contracts`, rules: driftRules },
+  {
+    name: 'answers',
+    command: 'diff --answers',
+    title: msg`Changes between the answers of two recordings`,
+    rules: answerRules,
+  },
   { name: 'verify', command: 'verify', title: msg`Changes in a server's answers`, rules: verifyRules },
   { name: 'test', command: 'test', title: msg`A scenario against its server`, rules: testRules },
   { name: 'safety', command: 'lint', title: msg`Poisoned text`, rules: safetyRules },

@@ -4,6 +4,11 @@ export function formatPointer(path: readonly (string | number)[]): string {
   return path.map((step) => `/${String(step).replaceAll('~', '~0').replaceAll('/', '~1')}`).join('');
 }
 
+/** The same place in every element of a list. */
+export function withAnyIndex(pointer: string): string {
+  return pointer.replace(/\/\d+(?=\/|$)/g, '/*');
+}
+
 /** The steps of an RFC 6901 pointer, or `undefined` if it is not one. */
 export function parsePointer(pointer: string): string[] | undefined {
   if (pointer !== '' && !pointer.startsWith('/')) return undefined;

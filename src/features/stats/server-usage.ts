@@ -1,4 +1,5 @@
 import { closestNames } from '../../core/base/closest.ts';
+import { withAnyIndex } from '../../core/base/json-pointer.ts';
 import { english, shorten } from '../../core/base/text.ts';
 import type { Struggle } from './argument-check.ts';
 import type { Definition, Listing } from './listing.ts';
@@ -107,7 +108,7 @@ export class ServerUsage {
 function addExample(examples: Example[], struggle: Struggle, { file, line }: ToolCall): void {
   const { kind } = struggle;
   // Which element of a list was wrong does not make it another mistake.
-  const subject = shorten(struggle.subject.replace(/\/\d+(?=\/|$)/g, '/*'), MAX_SUBJECT_LENGTH);
+  const subject = shorten(withAnyIndex(struggle.subject), MAX_SUBJECT_LENGTH);
   const reason = struggle.reason && english(struggle.reason);
   const index = examples.findIndex(
     (each) => each.kind === kind && each.subject === subject && each.reason === reason,

@@ -8,7 +8,8 @@ import { DEFAULT_SNAPSHOT } from '../../../core/contract/default-snapshot.ts';
 import { CLIENT_FLAGS, connectOptions } from '../client-flags.ts';
 import type { Command, Context } from '../context.ts';
 import { declareFlag } from '../declare-flag.ts';
-import { anyText, repeatable, toggle, withDefault } from '../flag.ts';
+import { anyText, nameOf, repeatable, toggle, withDefault } from '../flag.ts';
+import { ignoreFlag } from '../ignore-flag.ts';
 import { takeTargets } from '../operands.ts';
 import { giveVerdict, VERDICT_FLAGS } from '../verdict.ts';
 
@@ -25,16 +26,30 @@ const usageFlag = repeatable(
   anyText,
 );
 
+const answersFlag = toggle('--answers', msg`compare the answers in two recordings, call by call`);
+
 export const command: Command = {
   usage: '[OLD] NEW',
-  flags: [snapshotFlag, updateFlag, usageFlag, ...VERDICT_FLAGS, declareFlag, ...CLIENT_FLAGS],
+  flags: [
+    snapshotFlag,
+    updateFlag,
+    usageFlag,
+    answersFlag,
+    ignoreFlag,
+    ...VERDICT_FLAGS,
+    declareFlag,
+    ...CLIENT_FLAGS,
+  ],
   examples: [
     'diff "node server.js"',
     'diff --update -- node server.js',
     'diff old.json new.json --usage session.jsonl',
     'diff monday.jsonl friday.jsonl --markdown',
+    'diff --answers monday.jsonl friday.jsonl --ignore /json/requestCount',
   ],
   async run(context) {
+    if (context.get(answersFlag)) return runOnAnswers(context);
+    if (context.has(ignoreFlag)) throw context.usageFailure(msg`--ignore needs --answers.`);
     const [old, current, updated = old.name] = await takeSides(context);
     const isUpdate = context.get(updateFlag);
     if (isUpdate && (old.kind !== 'snapshot' || current.kind === 'recording')) {
@@ -52,6 +67,26 @@ export const command: Command = {
     return code;
   },
 };
+
+async function runOnAnswers(context: Context): Promise<number> {
+  const other = [snapshotFlag, updateFlag, usageFlag].find((flag) => context.has(flag));
+  if (other)
+    throw context.usageFailure(msg`${nameOf(other)} is about contracts, and does not go with --answers.`);
+  const [old, current, ...extra] = context.takeRest();
+  if (old === undefined || current === undefined || extra.length > 0 || context.takeTrailing())
+    throw new Failure('usage', msg`--answers needs two recordings.`, {
+      hint: msg`To compare a recording with a live server, use mcptap verify --exact.`,
+    });
+  const { runtime } = context;
+  const { findRecordings } = await import('../../../app/recordings/find-recordings.ts');
+  const { diffAnswers } = await import('../../../app/operations/diff-answers.ts');
+  const [before] = await findRecordings(runtime, [old]);
+  const [after] = await findRecordings(runtime, [current]);
+  const ignored = context.get(ignoreFlag);
+  return giveVerdict(context, (policy) =>
+    diffAnswers(runtime, before.path, after.path, { ignored, ...policy }),
+  );
+}
 
 async function takeSides(context: Context): Promise<[old: Target, current: Target, updated?: string]> {
   const [first, second, extra] = await takeTargets(context);
