@@ -37,6 +37,7 @@ export const COMMAND_GROUPS: readonly CommandGroup[] = [
       { name: 'record', summary: msg`Stand between a client and its server, and record` },
       { name: 'recordings', summary: msg`List the taps' recordings by server, client and time` },
       { name: 'show', summary: msg`Read a recording back` },
+      { name: 'stats', summary: msg`Say what each tool costs in tokens, and how it is used` },
     ],
   },
   {
