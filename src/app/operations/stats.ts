@@ -1,3 +1,4 @@
+import type { Text } from '../../core/base/text.ts';
 import { EventRedactor } from '../../core/redaction/event-redactor.ts';
 import type { Filter } from '../../core/trace/filter/filter.ts';
 import type { StatsReport } from '../../features/stats/report.ts';
@@ -7,6 +8,8 @@ import type { Runtime } from '../runtime.ts';
 
 export interface StatsOptions {
   readonly filter?: Filter | undefined;
+  /** Words the reasons why arguments are invalid. They are English without it. */
+  readonly say?: ((text: Text) => string) | undefined;
   readonly signal?: AbortSignal | undefined;
 }
 
@@ -14,9 +17,9 @@ export interface StatsOptions {
 export async function stats(
   runtime: Runtime,
   sources: readonly Source[],
-  { filter, signal }: StatsOptions = {},
+  { filter, say, signal }: StatsOptions = {},
 ): Promise<StatsReport> {
-  const fold = new Stats(filter);
+  const fold = new Stats(filter, say);
   for (const source of sources) {
     // A recording may be raw. This redactor knows nothing of the environment, so the result depends on the file alone.
     const events = new EventRedactor(runtime.newRedactor());

@@ -31,7 +31,10 @@ export interface Limit {
 }
 
 /** Reads `p95<200`, `errors<1%` or `search:max<=2s`. */
-export function parseLimit<Metric extends { readonly unit: Unit }>(text: string, measures: Measures<Metric>): Metric & Limit {
+export function parseLimit<Metric extends { readonly unit: Unit }>(
+  text: string,
+  measures: Measures<Metric>,
+): Metric & Limit {
   const [, name, word = '', operator = '', number = '', suffix = ''] = FORM.exec(text.trim()) ?? [];
   if (!word)
     throw invalidLimit(

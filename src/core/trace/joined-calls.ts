@@ -39,6 +39,7 @@ interface Progress {
   spentMs: number;
   /** The request that was answered with a task. */
   taskStart?: Call;
+  taskKey?: string;
   hasEnded: boolean;
 }
 
@@ -130,7 +131,8 @@ export class JoinedCalls {
     const taskId = asString(at(task, 'taskId'));
     if (taskId !== undefined) {
       progress.taskStart = call;
-      this.#wait(taskKey(call, taskId), progress, []);
+      progress.taskKey = taskKey(call, taskId);
+      this.#wait(progress.taskKey, progress, []);
       this.#takeTaskState(progress, call, task);
       return;
     }
@@ -163,6 +165,8 @@ export class JoinedCalls {
     const isToolError = at(answer.result, 'isError') === true;
     const outcome = answer.error === undefined ? (isToolError ? 'tool_error' : 'result') : 'protocol_error';
     this.#end(progress, outcome, answer);
+    // Later requests about the task still belong to the call, which now holds its answer too.
+    this.#waiting.set(progress.taskKey ?? '', [progress], weightOf(progress.joined.first) + weightOf(last));
   }
 
   #wait(key: string, progress: Progress, others: Progress[]): void {
@@ -206,11 +210,11 @@ export function clockOf({ connection, sentAt }: Call): number {
   return (Date.parse(connection.opened?.at ?? '') || 0) + sentAt;
 }
 
-function weightOf({ request }: Call): number {
-  return Math.min(request.source.length + CALL_OVERHEAD, CAPACITY / 4);
+function weightOf({ request, response }: Call): number {
+  return Math.min(request.source.length + (response?.source.length ?? 0) + CALL_OVERHEAD, CAPACITY / 4);
 }
 
-/** A retry or a poll may come on another connection to the same server. */
+/** A retry may come on another connection to the same server. */
 function retryKey({ connection, request }: Call, state: Json | undefined): string {
   return canonicalJson([
     connection.address,
@@ -220,6 +224,7 @@ function retryKey({ connection, request }: Call, state: Json | undefined): strin
   ]);
 }
 
+/** Each launch has tasks of its own, while HTTP clients share a server. */
 function taskKey({ connection }: Pick<Call, 'connection'>, taskId: Json | undefined): string {
-  return canonicalJson([connection.address, taskId ?? null]);
+  return canonicalJson([connection.opened?.url ?? connection.id, taskId ?? null]);
 }

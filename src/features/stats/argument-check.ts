@@ -16,13 +16,18 @@ const INVITES_NAMES = /"patternProperties"|"(?:additional|unevaluated)Properties
 export interface Struggle {
   readonly kind: StruggleKind;
   readonly subject: string;
-  readonly reason?: Text | undefined;
+  readonly reason?: string | undefined;
 }
 
 /** Compares a call's arguments with the schema that its tool was listed with. */
 export class ArgumentCheck {
   readonly #schemas = new SchemaCheck();
   readonly #knownNames = new BoundedMap<string, (name: string) => boolean>(CACHE_CAPACITY);
+  readonly #say: (text: Text) => string;
+
+  constructor(say: (text: Text) => string) {
+    this.#say = say;
+  }
 
   /** Gives `undefined` if the schema cannot be used. */
   async struggles(schema: string, args: Json): Promise<Struggle[] | undefined> {
@@ -34,7 +39,11 @@ export class ArgumentCheck {
       .filter(([name]) => !isKnown(name) && !hasPlaceholder(name))
       .map(([name]): Struggle => ({ kind: 'inventedArguments', subject: formatPointer([name]) }));
     if (validity.status === 'invalid')
-      struggles.push({ kind: 'invalidArguments', subject: validity.pointer || '/', reason: validity.reason });
+      struggles.push({
+        kind: 'invalidArguments',
+        subject: validity.pointer || '/',
+        reason: this.#say(validity.reason),
+      });
     return struggles;
   }
 }

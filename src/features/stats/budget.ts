@@ -1,5 +1,5 @@
 import { type Limit, parseLimit, plainName, type Unit } from '../../core/report/threshold.ts';
-import { type LatencyStats, type Totals, type Usage } from './report.ts';
+import type { LatencyStats, Totals, Usage } from './report.ts';
 
 /** What a measure is worked out from, without which it is unknown. `count` is that of the calls, which may be 0. */
 export type Basis = 'listing' | 'count' | 'calls' | 'answers' | 'schemas';
@@ -20,7 +20,12 @@ const listed = (key: 'definitionTokens' | 'unusedTools' | 'unusedTokens'): Metri
   read: (figures) => figures[key],
 });
 const sized = (read: (usage: Usage) => number): Metric => ({ unit: 'count', basis: 'answers', read });
-const counted = (read: (usage: Usage) => number, basis: Basis = 'calls'): Metric => ({ unit: 'count', basis, hasShare: true, read });
+const counted = (read: (usage: Usage) => number, basis: Basis = 'calls'): Metric => ({
+  unit: 'count',
+  basis,
+  hasShare: true,
+  read,
+});
 const timed = (key: keyof LatencyStats): Metric => ({
   unit: 'ms',
   basis: 'answers',

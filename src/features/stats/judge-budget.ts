@@ -25,7 +25,10 @@ const REASONS: Readonly<Record<Basis, Text>> = {
 };
 
 export function judgeBudget(budget: Budget, report: StatsReport): BudgetOutcome {
-  const ofTools = toolsOf(budget, report)?.map((tool) => ({ tool, ...check(budget, figuresOf(tool), report) }));
+  const ofTools = toolsOf(budget, report)?.map((tool) => ({
+    tool,
+    ...check(budget, figuresOf(tool), report),
+  }));
   const all = ofTools ?? [check(budget, report.totals, report)];
   const failed = all.find(({ status }) => status === 'failed');
   // A tool that the recordings do not show may be the one that breaks it.
@@ -34,13 +37,18 @@ export function judgeBudget(budget: Budget, report: StatsReport): BudgetOutcome 
   const isUnchecked = lacksTools || all.length === 0 || all.some(({ status }) => status === 'unchecked');
   const status = failed ? 'failed' : isUnchecked ? 'unchecked' : 'passed';
   const values = all.flatMap(({ value }) => value ?? []);
-  const isUncalled = budget.basis !== 'listing' && (ofTools?.map(({ tool }) => tool) ?? [report.totals]).every(({ calls }) => calls === 0);
+  const isUncalled =
+    budget.basis !== 'listing' &&
+    (ofTools?.map(({ tool }) => tool) ?? [report.totals]).every(({ calls }) => calls === 0);
   return {
     budget,
     status,
     value: failed?.value ?? (values.length > 0 ? values.reduce((a, b) => Math.max(a, b)) : null),
     tools: status === 'passed' ? [] : (ofTools?.filter((each) => each.status === status) ?? []),
-    reason: status === 'unchecked' ? REASONS[lacksTools ? 'listing' : isUncalled ? 'calls' : budget.basis] : undefined,
+    reason:
+      status === 'unchecked'
+        ? REASONS[lacksTools ? 'listing' : isUncalled ? 'calls' : budget.basis]
+        : undefined,
   };
 }
 
@@ -49,14 +57,20 @@ function toolsOf({ name, text, basis }: Budget, { tools }: StatsReport): ToolSta
   if (name === undefined) return undefined;
   if (name === EACH_TOOL) {
     if (basis === 'listing') return tools.filter(({ isListed }) => isListed !== false);
-    return tools.filter((tool) => (basis === 'answers' ? tool.latencyMs !== null : tool.calls > 0 || (basis === 'count' && isUnused(tool))));
+    return tools.filter((tool) =>
+      basis === 'answers' ? tool.latencyMs !== null : tool.calls > 0 || (basis === 'count' && isUnused(tool)),
+    );
   }
   const named = tools.filter((tool) => tool.name === name || `${tool.server}/${tool.name}` === name);
   if (named.length > 0) return named;
   const names = tools.map((tool) => (name.includes('/') ? `${tool.server}/${tool.name}` : tool.name));
-  throw new Failure('usage', msg`The budget "${text}" names ${name}, which is none of the tools that were counted.`, {
-    hint: didYouMean(name, [...new Set(names)]) ?? msg`Without the budget, mcptap stats lists them.`,
-  });
+  throw new Failure(
+    'usage',
+    msg`The budget "${text}" names ${name}, which is none of the tools that were counted.`,
+    {
+      hint: didYouMean(name, [...new Set(names)]) ?? msg`Without the budget, mcptap stats lists them.`,
+    },
+  );
 }
 
 function figuresOf(tool: ToolStats): Totals {
@@ -67,7 +81,11 @@ function figuresOf(tool: ToolStats): Totals {
   };
 }
 
-function check(budget: Budget, figures: Totals, { servers }: StatsReport): Pick<BudgetOutcome, 'status' | 'value'> {
+function check(
+  budget: Budget,
+  figures: Totals,
+  { servers }: StatsReport,
+): Pick<BudgetOutcome, 'status' | 'value'> {
   const hasBasis = {
     listing: true,
     count: servers.length > 0,

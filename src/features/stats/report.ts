@@ -22,7 +22,7 @@ export type Example = {
   readonly kind: StruggleKind;
   /** A pointer into the arguments, the names of arguments, or the listed tool that was probably meant. */
   readonly subject: string;
-  /** For invalid arguments, what the schema asks, in English. */
+  /** For invalid arguments, what the schema asks. */
   readonly reason?: string | undefined;
   readonly count: number;
   readonly file: string;

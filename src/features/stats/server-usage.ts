@@ -1,6 +1,6 @@
 import { closestNames } from '../../core/base/closest.ts';
 import { withAnyIndex } from '../../core/base/json-pointer.ts';
-import { english, shorten } from '../../core/base/text.ts';
+import { shorten } from '../../core/base/text.ts';
 import type { Struggle } from './argument-check.ts';
 import type { Definition, Listing } from './listing.ts';
 import { type Example, isUnused, type ServerStats, type ToolStats } from './report.ts';
@@ -106,10 +106,9 @@ export class ServerUsage {
 }
 
 function addExample(examples: Example[], struggle: Struggle, { file, line }: ToolCall): void {
-  const { kind } = struggle;
+  const { kind, reason } = struggle;
   // Which element of a list was wrong does not make it another mistake.
   const subject = shorten(withAnyIndex(struggle.subject), MAX_SUBJECT_LENGTH);
-  const reason = struggle.reason && english(struggle.reason);
   const index = examples.findIndex(
     (each) => each.kind === kind && each.subject === subject && each.reason === reason,
   );

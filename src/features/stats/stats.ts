@@ -1,6 +1,6 @@
 import { BoundedMap } from '../../core/base/bounded-map.ts';
 import type { Json } from '../../core/base/json.ts';
-import { shorten } from '../../core/base/text.ts';
+import { english, shorten, type Text } from '../../core/base/text.ts';
 import { resultCost } from '../../core/content/model-cost.ts';
 import { targetOf } from '../../core/protocol/message.ts';
 import { opensConversation } from '../../core/protocol/methods.ts';
@@ -49,7 +49,7 @@ export class Stats {
   readonly #filter: Filter;
   readonly #servers = new Servers();
   readonly #totals = new Tally();
-  readonly #arguments = new ArgumentCheck();
+  readonly #arguments: ArgumentCheck;
   readonly #history = new CallHistory();
   readonly #conversations = new WeakMap<Connection, Conversation>();
   readonly #listings = new BoundedMap<string, Listing>(LISTINGS_CAPACITY);
@@ -61,7 +61,9 @@ export class Stats {
   #conversationCount = 0;
   #gaps = 0;
 
-  constructor(filter: Filter = { terms: [] }) {
+  /** `say` words the reasons in the report, which is plain JSON. */
+  constructor(filter: Filter = { terms: [] }, say: (text: Text) => string = english) {
+    this.#arguments = new ArgumentCheck(say);
     this.#filter = filter;
   }
 

@@ -1,8 +1,8 @@
 import type { JsonObject } from '../../core/base/json.ts';
 import { english, firstFew, joinText, msg, type Text } from '../../core/base/text.ts';
 import type { BudgetOutcome } from '../../features/stats/judge-budget.ts';
-import { formatMeasure } from './bench-units.ts';
 import { escapeLine } from './escape.ts';
+import { formatMeasure } from './figures.ts';
 import type { Screen } from './screen.ts';
 
 const MAX_NAMED_TOOLS = 5;
@@ -10,12 +10,20 @@ const MAX_NAMED_TOOLS = 5;
 export function budgetLines(screen: Screen, outcomes: readonly BudgetOutcome[]): string[] {
   const { paint } = screen;
   const marks = { passed: paint.green('✓'), failed: paint.red('✗'), unchecked: paint.yellow('?') };
-  const count = (wanted: BudgetOutcome['status']): number => outcomes.filter(({ status }) => status === wanted).length;
+  const count = (wanted: BudgetOutcome['status']): number =>
+    outcomes.filter(({ status }) => status === wanted).length;
   return [
-    ...outcomes.map((each) => `${marks[each.status]} ${escapeLine(each.budget.text)}  ${paint.dim(screen.say(found(each)))}`),
+    ...outcomes.map(
+      (each) =>
+        `${marks[each.status]} ${escapeLine(each.budget.text)}  ${paint.dim(screen.say(found(each)))}`,
+    ),
     count('passed') === outcomes.length
       ? paint.green(screen.say(msg`Passed: every budget holds.`))
-      : paint.red(screen.say(msg`Failed. Budgets that are broken: ${count('failed')}, that could not be checked: ${count('unchecked')}.`)),
+      : paint.red(
+          screen.say(
+            msg`Failed. Budgets that are broken: ${count('failed')}, that could not be checked: ${count('unchecked')}.`,
+          ),
+        ),
   ];
 }
 

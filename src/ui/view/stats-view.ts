@@ -9,8 +9,8 @@ import {
   type Totals,
   totalTokens,
 } from '../../features/stats/report.ts';
-import { formatCount } from './bench-units.ts';
 import { escapeLine } from './escape.ts';
+import { formatCount } from './figures.ts';
 import type { Screen } from './screen.ts';
 import { struggleLines } from './struggle-view.ts';
 import { indent, table } from './table.ts';
@@ -48,7 +48,9 @@ export function statsLines(screen: Screen, report: StatsReport, limit: number): 
   const closing = [
     ...(report.servers.length > 1 ? headLines(screen, screen.say(msg`All servers`), report.totals) : []),
     ...(report.gaps > 0
-      ? prose(screen, msg`Messages are missing from the recordings, so the counts may be too low.`).map(paint.yellow)
+      ? prose(screen, msg`Messages are missing from the recordings, so the counts may be too low.`).map(
+          paint.yellow,
+        )
       : []),
     ...prose(
       screen,
@@ -77,7 +79,11 @@ function headLines(screen: Screen, name: string, totals: Totals): string[] {
   const definitions = definitionTokens === null ? msg`unknown` : formatCount(definitionTokens);
   return [
     screen.paint.bold(screen.fit('', name)),
-    ...prose(screen, msg`${counts}. Tokens of definitions: ${definitions}, of results: ${formatCount(resultTokens)}.`, '  '),
+    ...prose(
+      screen,
+      msg`${counts}. Tokens of definitions: ${definitions}, of results: ${formatCount(resultTokens)}.`,
+      '  ',
+    ),
   ];
 }
 
@@ -87,7 +93,16 @@ function toolRows(screen: Screen, tools: readonly ToolStats[], most: number): st
   const wide = <T>(cell: T): T[] => (columns >= WIDE_COLUMNS ? [cell] : []);
   const duration = (ms: number | undefined): string => (ms === undefined ? '-' : formatDuration(ms));
   const nameWidth = Math.max(MIN_NAME_WIDTH, Math.min(MAX_NAME_WIDTH, columns - FIGURES_WIDTH));
-  const titles = [msg`Tool`, msg`Calls`, msg`Errors`, ...wide(msg`p50`), msg`p95`, msg`Definition`, msg`Results`, ...wide(msg`Largest`)];
+  const titles = [
+    msg`Tool`,
+    msg`Calls`,
+    msg`Errors`,
+    ...wide(msg`p50`),
+    msg`p95`,
+    msg`Definition`,
+    msg`Results`,
+    ...wide(msg`Largest`),
+  ];
   const cells = tools.map((tool) => {
     const name = cut(escapeLine(tool.name || '?'), nameWidth);
     const size = (tokens: number): string => (tool.latencyMs ? formatCount(tokens) : '-');
@@ -105,12 +120,17 @@ function toolRows(screen: Screen, tools: readonly ToolStats[], most: number): st
   const [head = '', ...rows] = table([titles.map((title) => screen.say(title)), ...cells], 1);
   const width = Math.max(MIN_BAR, Math.min(MAX_BAR, columns - widthOf(head) - 6));
   // A cost that is not quite none has a bar.
-  const cellsFor = (tokens: number): number => (tokens === 0 ? 0 : Math.max(1, Math.round((width * tokens) / most)));
+  const cellsFor = (tokens: number): number =>
+    tokens === 0 ? 0 : Math.max(1, Math.round((width * tokens) / most));
   const bars = tools.map(
     ({ definitionTokens, resultTokens }) =>
-      paint.yellow(DEFINITION_BAR.repeat(cellsFor(definitionTokens ?? 0))) + paint.cyan(RESULT_BAR.repeat(cellsFor(resultTokens))),
+      paint.yellow(DEFINITION_BAR.repeat(cellsFor(definitionTokens ?? 0))) +
+      paint.cyan(RESULT_BAR.repeat(cellsFor(resultTokens))),
   );
-  return [paint.dim(head), ...rows.map((row, index) => `${padEnd(row, widthOf(head))}  ${bars[index]}`.trimEnd())];
+  return [
+    paint.dim(head),
+    ...rows.map((row, index) => `${padEnd(row, widthOf(head))}  ${bars[index]}`.trimEnd()),
+  ];
 }
 
 function remarks({ listing, media }: ServerStats, tools: readonly ToolStats[], more: number): Text[] {

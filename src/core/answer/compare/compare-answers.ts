@@ -8,7 +8,7 @@ import { kindOf } from '../../schema/kind.ts';
 import { BLIND_MASK } from '../../trace/placeholder.ts';
 import { keyOf } from '../id-evidence.ts';
 import { align, type KeyOf } from './align.ts';
-import { comparedParts, placesOf } from './compared-part.ts';
+import { comparedParts, decodedText, isEncoded, placesOf } from './compared-part.ts';
 import { type CallContext, FreshValues } from './fresh-values.ts';
 import { isIdLabel } from './id-look.ts';
 import { IdPairs } from './id-pairs.ts';
@@ -95,15 +95,21 @@ class Walker {
     else if (isArray(before) && isArray(after)) this.#compareLists(path, before, after);
     else if (kindOf(before) !== kindOf(after)) this.#note('type', path, before, after);
     else if (sameJson(before, after)) this.#ids.keep(leafText(before) ?? '');
-    else if (typeof before === 'string' && typeof after === 'string' && `${before}${after}`.includes('\n'))
-      this.#compareLines(path, before, after);
-    else
-      this.#note(
-        this.#fresh.areAlike(keyOf(path), before, after) ? 'volatile' : 'value',
-        path,
-        before,
-        after,
-      );
+    else if (typeof before === 'string' && typeof after === 'string') this.#compareTexts(path, before, after);
+    else this.#compareLeaves(path, before, after);
+  }
+
+  #compareTexts(path: JsonPath, before: string, after: string): void {
+    if (isEncoded(path)) {
+      const [old, current] = [decodedText(before), decodedText(after)];
+      if (old === undefined || current === undefined) this.#note('value', path, before, after);
+      else this.#compareLines(path, old, current);
+    } else if (before.includes('\n') || after.includes('\n')) this.#compareLines(path, before, after);
+    else this.#compareLeaves(path, before, after);
+  }
+
+  #compareLeaves(path: JsonPath, before: Json, after: Json): void {
+    this.#note(this.#fresh.areAlike(keyOf(path), before, after) ? 'volatile' : 'value', path, before, after);
   }
 
   #compareObjects(path: JsonPath, before: JsonObject, after: JsonObject): void {

@@ -5,6 +5,8 @@ import { sameJson } from '../../base/json-write.ts';
 import type { ResultOrError } from '../../protocol/message.ts';
 import { comparablePart } from '../comparable-part.ts';
 
+const ENCODED_PLACE = /^(?:contents?\/\d+|messages\/\d+\/content)\/(?:data|blob|resource\/blob)$/;
+
 /** What is compared of two answers. Text that only repeats the structured content in both is left out. */
 export function comparedParts(before: ResultOrError, after: ResultOrError): [before: Json, after: Json] {
   const [old, current] = [comparablePart(before), comparablePart(after)];
@@ -27,6 +29,22 @@ function repeatsItself(result: Json): boolean {
   const [[, wrapped] = [], other] = members(structured);
   if (spell([structured])) return true;
   return wrapped !== undefined && !other && (spell([wrapped]) || (isArray(wrapped) && spell(wrapped)));
+}
+
+/** Whether the protocol has base64 at this place. */
+export function isEncoded(path: JsonPath): boolean {
+  return ENCODED_PLACE.test(path.join('/'));
+}
+
+/** The text that some base64 stands for, or `undefined` if it is binary. */
+export function decodedText(base64: string): string | undefined {
+  try {
+    const bytes = Uint8Array.from(atob(base64), (character) => character.charCodeAt(0));
+    const text = new TextDecoder('utf-8', { fatal: true }).decode(bytes);
+    return text.includes('\0') ? undefined : text;
+  } catch {
+    return undefined;
+  }
 }
 
 /** A pointer may begin with `/json` or `/text`, as in a scenario. */

@@ -1,4 +1,4 @@
-import { looksGenerated, looksIrregular } from '../../redaction/generated.ts';
+import { looksGenerated, looksIrregular, shareOfWords } from '../../redaction/generated.ts';
 import { labelsAnId, namesAnId, rarityOf, wordsOf } from '../id-evidence.ts';
 
 /** Fewer than `namesAnId` takes, since a `key`, a `number` or a `url` is as often the answer itself. */
@@ -8,9 +8,13 @@ const MAKING_WORDS = new Set(
 );
 const CHECKSUM = /checksum|digest|md5|sha-?\d|crc/i;
 const KIND_PREFIX = /^[a-z]{2,}[-_]/;
+/** As in job-1767225600000-k3x9q. */
+const EPOCH_INSIDE = /(?<!\d)[1-3]\d{12}(?!\d)/;
 const DIGITS = /^\d+$/;
 /** No amount has this many digits. */
-const MIN_SNOWFLAKE_LENGTH = 16;
+const MIN_SNOWFLAKE_LENGTH = 18;
+/** What is longer is content. */
+const MAX_LENGTH = 1000;
 const MIN_BARE_RANDOM_LENGTH = 7;
 const MIN_RANDOM_SUFFIX_LENGTH = 4;
 
@@ -27,22 +31,32 @@ export function isIdLabel(label: string): boolean {
 
 /** Whether two different words look like ids that a server made up for the same thing in two runs. */
 export function lookLikeNewIds(before: string, after: string, { label, tool }: Place): boolean {
+  if (before.length > MAX_LENGTH) return false;
   // A checksum looks random, but the same input must give the same one.
   if (CHECKSUM.test(`${label} ${tool}`) || wordsOf(tool).includes('hash')) return false;
   const isMade = wordsOf(tool).some((word) => MAKING_WORDS.has(word));
+  // As in "Created issue 7". A plural, or what `add_stock` calls stock, is an amount.
+  const isNamedByKind = isMade && !label.endsWith('s') && labelsAnId(label, tool);
   if (DIGITS.test(before) && DIGITS.test(after)) {
     if (isIdLabel(label) || label === '#' || before.length >= MIN_SNOWFLAKE_LENGTH) return true;
-    return isMade && !label.endsWith('s') && !wordsOf(tool).includes('add') && labelsAnId(label, tool);
+    return isNamedByKind && !wordsOf(tool).includes('add');
   }
   const [oldKind, newKind] = [before, after].map((word) => KIND_PREFIX.exec(word)?.[0]);
   if (oldKind && newKind && oldKind !== newKind) return false;
   const either = (test: (word: string) => boolean): boolean => test(before) || test(after);
-  const isAsLong = Math.abs(before.length - after.length) <= 2;
-  if (isIdLabel(label))
-    return either((word) => looksIrregular(word) || (/\d/.test(word) && rarityOf(word) !== 'common'));
-  if (!isAsLong) return false;
+  if (isIdLabel(label) || isNamedByKind) return either(mayBeId);
+  if (Math.abs(before.length - after.length) > 2) return false;
   if (either(looksGenerated) || haveRandomEnds(before, after)) return true;
+  if (EPOCH_INSIDE.test(before) && EPOCH_INSIDE.test(after)) return true;
   return (isMade || namesAnId(label)) && either((word) => rarityOf(word) === 'unique');
+}
+
+/** Anything but a plain word, a version, or the name of a standard. */
+function mayBeId(word: string): boolean {
+  if (looksIrregular(word)) return true;
+  return /\d/.test(word)
+    ? rarityOf(word) !== 'common'
+    : /^[a-z]{6,}$/i.test(word) && shareOfWords(word) === 0;
 }
 
 /** As in i-7f3b and i-09ce, or in two short commit hashes. */

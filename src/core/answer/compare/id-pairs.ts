@@ -2,8 +2,9 @@ import { rarityOf } from '../id-evidence.ts';
 import { maskTimes } from '../volatile.ts';
 import { isIdLabel } from './id-look.ts';
 
-/** A placeholder, or a run of the characters that ids are made of. */
-export const WORD = /\[REDACTED:[a-z\d-]+:[\da-f]{8}\]|[\w-]+/g;
+/** A placeholder, some base64, or a run of the characters that ids are made of. */
+export const WORD =
+  /\[REDACTED:[a-z\d-]+:[\da-f]{8}\]|(?<![\w+/])[A-Za-z\d+/]{20,200}={1,2}(?![\w=])|[\w-]+/g;
 
 const MAX_ID_LENGTH = 200;
 

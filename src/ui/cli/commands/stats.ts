@@ -15,7 +15,12 @@ const budgetFlag = repeatable(
   msg`exit 1 unless it holds, as in 'definition-tokens<5k' or 'search:p95<200'; repeatable`,
   parseBudget,
 );
-const limitFlag = withDefault('--limit <n>', msg`show the n most costly tools of each server; 0 is all`, wholeNumber(0), '25');
+const limitFlag = withDefault(
+  '--limit <n>',
+  msg`show the n most costly tools of each server; 0 is all`,
+  wholeNumber(0),
+  '25',
+);
 
 export const command: Command = {
   usage: '[FILE…]',
@@ -30,7 +35,10 @@ export const command: Command = {
     const operands = context.takeRest();
     context.expectNoMore();
     const recordings = await findRecordings(runtime, operands, { wholeRun: true });
-    const report = await stats(runtime, recordings, { filter: context.get(filterFlag) });
+    const report = await stats(runtime, recordings, {
+      filter: context.get(filterFlag),
+      say: context.wantsJson ? undefined : (text) => out.say(text),
+    });
     const budgets = context.get(budgetFlag).map((budget) => judgeBudget(budget, report));
     const ok = budgets.every(({ status }) => status === 'passed');
     if (context.wantsJson) context.printJson({ ok, ...report, budgets: budgets.map(budgetJson) });
