@@ -17,6 +17,7 @@ const RUNS = [
   ['show'],
   ['show', '--json'],
   ['triage'],
+  ['stats'],
   ['check'],
   ['redact', '-o', 'clean.jsonl'],
   ['export', '--format', 'html'],

@@ -5,7 +5,7 @@ import { MCPTAP, testServer } from '../support/cli.ts';
 import { inProcessSandbox } from '../support/in-process.ts';
 import { called, client, exchange, handshake, said, server, writeRecording } from '../support/recording.ts';
 
-let box;
+let box: ReturnType<typeof inProcessSandbox>;
 beforeEach(() => {
   box = inProcessSandbox();
 });
@@ -166,11 +166,7 @@ test('one change in many calls is one finding, in every format, without secrets'
   const files = [run('old'), run('new')];
   for (const format of ['text', 'markdown', 'sarif', 'junit', 'github']) {
     const { code, stdout } = await box.run(['diff', '--answers', ...files, '--format', format]);
-    expect([code, stdout.includes('Calls that have one: 3'), stdout.includes(secret)]).toEqual([
-      1,
-      true,
-      false,
-    ]);
+    expect([code, /Calls that have one\W+3/.test(stdout), stdout.includes(secret)]).toEqual([1, true, false]);
   }
 });
 

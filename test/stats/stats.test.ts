@@ -5,7 +5,7 @@ import { DEMO, initialize, lines, toolCall } from '../support/cli.ts';
 import { inProcessSandbox } from '../support/in-process.ts';
 import { called, client, exchange, handshake, said, server, writeRecording } from '../support/recording.ts';
 
-let box;
+let box: ReturnType<typeof inProcessSandbox>;
 beforeEach(() => {
   box = inProcessSandbox();
 });
@@ -56,7 +56,7 @@ test('a real tap is found by name, and its definitions cost what ls says', async
     server: 'calc',
     calls: 1,
     errors: 0,
-    resultTokens: 1,
+    uncheckedCalls: 0,
   });
 });
 

@@ -18,8 +18,8 @@ const SUFFIXES: Readonly<Record<Unit, ReadonlyMap<string, number>>> = {
 export interface Measures<Metric extends { readonly unit: Unit }> {
   /** Those to suggest. */
   readonly names: readonly string[];
-  /** Gets the name as `plainName` leaves it. With `isShare`, the limit has a percent sign. */
-  find(name: string, isShare: boolean): Metric | undefined;
+  /** Gets the measure's name as `plainName` leaves it. With `isShare`, the limit has a percent sign. */
+  find(word: string, isShare: boolean, tool: string | undefined): Metric | undefined;
 }
 
 export interface Limit {
@@ -42,7 +42,7 @@ export function parseLimit<Metric extends { readonly unit: Unit }>(
       msg`It needs a measure, a comparison and a number.`,
       msg`Write it as in 'p95<200' or 'errors<1%', with the quotes, since a shell reads < and > itself.`,
     );
-  const metric = measures.find(plainName(word), suffix === '%');
+  const metric = measures.find(plainName(word), suffix === '%', name);
   if (!metric) {
     const { names } = measures;
     const hint = didYouMean(word, names) ?? msg`Use one of ${names.join(', ')}.`;

@@ -10,6 +10,7 @@ import { Renewals, renewedValue, withValues } from '../../core/answer/renewals.t
 import { groupBy } from '../../core/base/group-by.ts';
 import { asObject, type Json } from '../../core/base/json.ts';
 import { leafText } from '../../core/base/json-leaves.ts';
+import { sameJson } from '../../core/base/json-write.ts';
 import type { FinalOutcome } from '../../core/trace/call.ts';
 import type { Ignored } from '../../core/trace/matchable-params.ts';
 import { CallFinder } from './call-finder.ts';
@@ -129,8 +130,9 @@ class SessionPairing {
         if (!/\s/.test(old)) this.#renewals.add(old, current, `${label} ${before.name}`);
       },
     };
-    // An answer may repeat what the client made up.
-    if (isApproximate) compareValues(before.params, after.params, options);
+    // An answer may repeat an argument in which the two calls differ.
+    if (!sameJson(before.params, after.params))
+      compareValues(before.params, after.params, { ...options, isPassedOn: () => true });
     const isSameOutcome = before.outcome === after.outcome;
     const comparison =
       isSameOutcome && before.answer && after.answer
@@ -157,7 +159,7 @@ class SessionPairing {
   }
 }
 
-export function isSlower(beforeMs: number | undefined, afterMs: number | undefined): boolean {
+function isSlower(beforeMs: number | undefined, afterMs: number | undefined): boolean {
   if (beforeMs === undefined || afterMs === undefined) return false;
   return afterMs - beforeMs >= MIN_SLOWDOWN_MS && afterMs >= beforeMs * MIN_SLOWDOWN_FACTOR;
 }

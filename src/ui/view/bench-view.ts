@@ -4,9 +4,8 @@ import { formatDuration } from '../../core/base/units.ts';
 import type { ThresholdOutcome } from '../../features/bench/judge-run.ts';
 import type { Measurement } from '../../features/bench/measurement.ts';
 import { ERROR_KINDS, type ErrorKind } from '../../features/bench/tally.ts';
-import type { Unit } from '../../features/bench/threshold.ts';
-import { formatCount, formatLatency, formatPercent } from './bench-units.ts';
 import { escapeLine } from './escape.ts';
+import { formatCount, formatLatency, formatMeasure, formatPercent } from './figures.ts';
 import { histogramLines } from './histogram-view.ts';
 import type { Screen } from './screen.ts';
 import { serverName } from './summary-view.ts';
@@ -22,13 +21,6 @@ const ERROR_NAMES: Readonly<Record<ErrorKind, Text>> = {
   protocolErrors: msg`Protocol errors`,
   toolErrors: msg`Tool errors`,
   transportErrors: msg`Transport errors`,
-};
-
-const FORMATS: Readonly<Record<Unit, (value: number) => string>> = {
-  ms: formatLatency,
-  count: formatCount,
-  percent: formatPercent,
-  perSecond: (value) => `${formatCount(value)}/s`,
 };
 
 export function progressText({ total, startedAt }: Measurement, isWarmUp: boolean): Text {
@@ -148,7 +140,8 @@ function warningsOn({ measurement, load, skipped, failure }: BenchReport): Text[
 
 function thresholdLine(screen: Screen, { threshold, ok, value }: ThresholdOutcome): string {
   const { paint } = screen;
-  const measured = value === undefined ? screen.say(msg`no call succeeded`) : FORMATS[threshold.unit](value);
+  const measured =
+    value === undefined ? screen.say(msg`no call succeeded`) : formatMeasure(threshold.unit, value);
   return `${ok ? paint.green('✓') : paint.red('✗')} ${escapeLine(threshold.text)}  ${paint.dim(measured)}`;
 }
 

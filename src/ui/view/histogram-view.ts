@@ -1,5 +1,5 @@
 import type { Bucket } from '../../features/bench/distribution.ts';
-import { formatCount, formatPercent } from './bench-units.ts';
+import { formatCount, formatPercent } from './figures.ts';
 import type { Screen } from './screen.ts';
 import { table } from './table.ts';
 import { widthOf } from './width.ts';

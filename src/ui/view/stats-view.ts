@@ -24,7 +24,7 @@ const WIDE_COLUMNS = 110;
 const MAX_NAME_WIDTH = 40;
 const MIN_NAME_WIDTH = 12;
 /** What the figures and the shortest bar take on a narrow screen. */
-const FIGURES_WIDTH = 56;
+const FIGURES_WIDTH = 58;
 const MAX_NAMED_UNUSED = 12;
 const DEFINITION_BAR = '▒';
 const RESULT_BAR = '█';
