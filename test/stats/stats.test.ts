@@ -244,13 +244,14 @@ test('a filter selects calls, and a tool whose calls it leaves out is not called
     listed(SEARCH, tool('idle'), tool('other')),
     called(1, 'search', { q: 'a' }, 'a'),
     failed(2, 'search', { q: 'b' }),
-    called(3, 'other', {}, 'b'),
+    called(3, 'other', {}, 'b').toSpliced(1, 0, { kind: 'stderr', text: 'Cache miss' }),
   ]);
   const rows = async (filter) =>
     (await stats(path, '--filter', filter)).tools.map(({ name, calls }) => `${name} ${calls}`).sort();
   expect(await rows('tool:search,idle')).toEqual(['idle 0', 'search 2']);
   expect(await rows('status:error')).toEqual(['search 1']);
   expect(await rows('-status:ok')).toEqual(['idle 0', 'search 1']);
+  expect(await rows('cache')).toEqual(['other 1']);
   expect(await rows('server:nobody')).toEqual([]);
 });
 

@@ -2,7 +2,8 @@ import type { Text } from '../../core/base/text.ts';
 import { EventRedactor } from '../../core/redaction/event-redactor.ts';
 import type { Filter } from '../../core/trace/filter/filter.ts';
 import type { StatsReport } from '../../features/stats/report.ts';
-import { type Source, Stats } from '../../features/stats/stats.ts';
+import type { Source } from '../../features/stats/source-reader.ts';
+import { Stats } from '../../features/stats/stats.ts';
 import { BadLines, Reading } from '../recordings/reading.ts';
 import type { Runtime } from '../runtime.ts';
 

@@ -5,6 +5,7 @@ import { at, type Json, members } from '../../core/base/json.ts';
 import { formatPointer } from '../../core/base/json-pointer.ts';
 import { canonicalJson, sameJson, writeJson } from '../../core/base/json-write.ts';
 import { nodeCrypto } from '../../core/base/lazy-modules.ts';
+import type { Connection } from '../../core/trace/connection.ts';
 import type { JoinedCall } from '../../core/trace/joined-calls.ts';
 import { BLIND_MASK } from '../../core/trace/placeholder.ts';
 import type { Struggle } from './argument-check.ts';
@@ -25,7 +26,7 @@ interface FailedCall {
 }
 
 /** One client's connection to one server. */
-export interface Conversation {
+interface Conversation {
   readonly id: number;
   calls: number;
 }
@@ -35,8 +36,13 @@ export class CallHistory {
   /** The hash of each call's last answer, by the hash of the call. */
   readonly #answers = new BoundedMap<string, string>(MAX_REMEMBERED_CALLS);
   readonly #errors = new BoundedMap<string, FailedCall>(ERRORS_CAPACITY);
+  readonly #conversations = new WeakMap<Connection, Conversation>();
+  #conversationCount = 0;
 
-  add(conversation: Conversation, tool: string, args: Json, call: JoinedCall): Struggle[] {
+  add(tool: string, args: Json, call: JoinedCall): Struggle[] {
+    const { connection } = call.first;
+    const conversation = this.#conversations.get(connection) ?? { id: this.#conversationCount++, calls: 0 };
+    this.#conversations.set(connection, conversation);
     const key = `${conversation.id} ${tool}`;
     const number = conversation.calls++;
     const { outcome, answer, line, endLine } = call;

@@ -33,6 +33,7 @@ test.each([
     { [U1]: { n: 1 }, [U3]: { n: 2 } },
     { [U4]: { n: 2 }, [U2]: { n: 1 } },
   ],
+  [{ l: [{ id: 1 }, { id: 2 }] }, { l: [{ id: 2 }, { id: 3 }] }],
   [{ nextCursor: 'abc' }, { nextCursor: 'xyz' }],
   [{ key: '[REDACTED:token:0123abcd]' }, { key: '[REDACTED:token:9999abcd]' }],
   [{ key: 'plain' }, { key: '[REDACTED:token:9999abcd]' }],

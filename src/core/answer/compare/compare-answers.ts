@@ -138,17 +138,31 @@ class Walker {
   }
 
   #compareLists(path: JsonPath, before: readonly Json[], after: readonly Json[]): void {
-    // In a row of numbers, such as a point or a series, the position is the meaning.
-    const isPositional =
-      before.length === after.length &&
-      (before.length === 1 || (!isIdLabel(keyOf(path)) && before.every((item) => kindOf(item) === 'number')));
     const keys: KeyOf<Json>[] = [canonicalJson, (item, side) => this.#outline(item, side), nameOf];
-    const { pairs, gone, added, isReordered } = align(before, after, isPositional ? [] : keys);
+    const { pairs, gone, added, isReordered } = align(
+      before,
+      after,
+      this.#isPositional(path, before, after) ? [] : keys,
+    );
     for (const pair of pairs)
       this.compare([...path, String(pair.after.index)], pair.before.item, pair.after.item);
     for (const { index, item } of gone) this.#note('item-gone', [...path, String(index)], item);
     for (const { index, item } of added) this.#note('item-added', [...path, String(index)], undefined, item);
     if (isReordered) this.#note('order', path, before, after);
+  }
+
+  #isPositional(path: JsonPath, before: readonly Json[], after: readonly Json[]): boolean {
+    if (before.length !== after.length) return false;
+    // In a row of numbers, such as a point or a series, the position is the meaning.
+    if (before.length === 1 || (!isIdLabel(keyOf(path)) && before.every((item) => kindOf(item) === 'number')))
+      return true;
+    // Counted ids overlap between runs, as in 1, 2 and 2, 3, where the two 2s are different things.
+    const sorted = (items: readonly Json[]): string => items.map(canonicalJson).sort().join();
+    return (
+      before.every(
+        (item, index) => this.#outline(item, 'before') === this.#outline(after[index] ?? null, 'after'),
+      ) && sorted(before) !== sorted(after)
+    );
   }
 
   #compareLines(path: JsonPath, before: string, after: string): void {
