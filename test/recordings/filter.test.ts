@@ -34,6 +34,7 @@ const STDIO = [
   of(
     'task',
     call(5, 'task', { task: {} }),
+    server({ method: 'notifications/tasks/status', params: { taskId: 't', status: 'working' } }),
     server({ id: 5, result: { task: { taskId: 't', status: 'working' } } }),
   ),
   of(

@@ -7,7 +7,7 @@ import { feed, listed, OPEN, request, screenIn, sessionOf, timed } from './suppo
 
 const ok = { result: said('') };
 const outcomes = ({ timeline }) =>
-  timeline.bars.map(({ name, ms, failure }) => [name, failure ? english(failure) : ms]);
+  timeline.matching('').map(({ name, ms, failure }) => [name, failure ? english(failure) : ms]);
 
 test.each([
   [40, 2, false],
@@ -94,6 +94,6 @@ test.each([
   const kept = wire.matching('');
   expect(kept.length).toBeLessThanOrEqual(110);
   expect([wire.dropped + kept.length, summary.counts.frames]).toEqual([601, 600]);
-  expect(timeline.bars.length).toBeLessThanOrEqual(55);
+  expect(timeline.matching('').length).toBeLessThanOrEqual(55);
   expect(wire.matching('t299')).toHaveLength(2);
 });

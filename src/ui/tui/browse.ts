@@ -36,7 +36,7 @@ export function browse(state: State, key: string): UpdateResult {
       return [open(state, tool && toolPage(state.screen, tool))];
     }
     case 'o': {
-      const bar = feedOf(state)?.session.timeline.bars.at(-1);
+      const bar = feedOf(state)?.session.timeline.matching('').at(-1);
       return [bar ? open(state, callPage(state.screen, bar)) : hint(state, msg`No calls yet.`)];
     }
     case 'r':

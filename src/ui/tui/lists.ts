@@ -19,13 +19,11 @@ export interface Lists {
 export function listsOf(state: State): Lists {
   const { feeds, shown, filter, selected } = state;
   const { session, isLive } = feedOf(state) ?? {};
-  const entries = session?.wire.matching(filter, !isLive) ?? [];
-  const bars = filter === '' ? session?.timeline.bars : session?.timeline.among(entries);
   return {
     taps: selectedOrFirst(feeds, ({ id }) => id === shown),
     tools: selectedOrFirst(session?.tools(filter) ?? [], ({ name }) => name === selected.tools),
-    wire: selectedOrNewest(entries, selected.wire),
-    timeline: selectedOrNewest(bars ?? [], selected.timeline),
+    wire: selectedOrNewest(session?.wire.matching(filter, !isLive) ?? [], selected.wire),
+    timeline: selectedOrNewest(session?.timeline.matching(filter, !isLive) ?? [], selected.timeline),
   };
 }
 

@@ -152,6 +152,7 @@ export class CallGroups {
     const token = progressTokenOf(message);
     if (token !== undefined) return known.withToken(otherSide(from), token) ?? carrier;
     const task = this.#ownerOfTask(connection, message);
+    if (message.method.startsWith('notifications/tasks')) return task ?? carrier ?? known.awaitingTask;
     return message.method === 'notifications/message' ? (task ?? carrier ?? known.ownerOfLog(event.t)) : task;
   }
 

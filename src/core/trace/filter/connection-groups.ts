@@ -7,7 +7,10 @@ import type { CallGroup } from './call-group.ts';
 
 /** Standard error is a pipe of its own, so what a tool logs last may arrive just after its answer. */
 const LATE_LOG_MS = 25;
+/** The tokens of calls that have ended are dropped in bulk, since a last progress may follow the answer. */
+const MIN_TOKENS = 1000;
 const MAX_REMEMBERED = 10_000;
+const MAX_SEARCHED = 256;
 
 interface Work {
   readonly call: Call;
@@ -23,12 +26,17 @@ export interface ExchangeGroups {
 /** What one connection has to remember, to tell whose a later step is. */
 export class ConnectionGroups {
   readonly exchanges = new BoundedMap<number, ExchangeGroups>(MAX_REMEMBERED);
-  readonly #byToken = new BoundedMap<string, CallGroup>(MAX_REMEMBERED);
+  #byToken = new Map<string, CallGroup>();
+  #maxTokens = MIN_TOKENS;
   #working: Work[] = [];
   #lastEnded: { readonly group: CallGroup; readonly t: number } | undefined;
 
   /** `from` sent the request that offered the token. */
   noteToken(from: Side, token: Id, group: CallGroup): void {
+    if (this.#byToken.size >= this.#maxTokens) {
+      this.#byToken = new Map([...this.#byToken].filter(([, { isPending }]) => isPending));
+      this.#maxTokens = MIN_TOKENS + 2 * this.#byToken.size;
+    }
     this.#byToken.set(`${from} ${idKey(token)}`, group);
   }
 
@@ -60,6 +68,13 @@ export class ConnectionGroups {
   /** The newest request that the server is at work on. Stdio has nothing better to tell whose a line is. */
   get working(): Work | undefined {
     return this.#working.at(-1);
+  }
+
+  /** A task's first status may overtake the answer that gives its id. */
+  get awaitingTask(): CallGroup | undefined {
+    return this.#working
+      .slice(-MAX_SEARCHED)
+      .findLast(({ call }) => call.outcome === 'open' && call.request.params.task !== undefined)?.group;
   }
 
   ownerOfLog(t: number): CallGroup | undefined {

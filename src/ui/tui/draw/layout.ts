@@ -46,7 +46,10 @@ export function paneSizes(state: State, lists: Lists, body = pageSize(state)): P
   const session = lists.taps.items[lists.taps.index]?.session;
   const tapCount = hasTaps ? state.feeds.length : 0;
   const toolCount = session?.tools('').length ?? 0;
-  const timeline = rowsFor(session?.timeline.bars.length ?? 0, state.focus === 'timeline' ? 0.4 : 0.3);
+  const timeline = rowsFor(
+    session?.timeline.matching('').length ?? 0,
+    state.focus === 'timeline' ? 0.4 : 0.3,
+  );
   if (arrangement === 'stacked') {
     const top = rowsFor(
       Math.max(tapCount, toolCount),

@@ -37,7 +37,7 @@ export interface SessionOptions {
 /** The fold of a trace that every source feeds. `update` and `view` only read it. */
 export class Session implements Sink {
   readonly summary = new Summary();
-  readonly timeline = new Timeline();
+  readonly timeline: Timeline;
   readonly wire: WireLog;
   #latest: Connection | undefined;
   readonly #screen: Screen;
@@ -58,6 +58,7 @@ export class Session implements Sink {
     this.#hidesStderr = hidesStderr;
     this.#stepView = new StepView(screen, { detail: 'contents', isFull: false, showsHttp });
     this.wire = new WireLog(limits);
+    this.timeline = new Timeline(this.wire);
   }
 
   get isConnected(): boolean {

@@ -7,7 +7,7 @@ import { LISTS } from '../../../core/protocol/methods.ts';
 import { type Call, isEraProbe, isError, isUnanswered, type Outcome } from '../../../core/trace/call.ts';
 import { isTrouble, type Step } from '../../../core/trace/steps.ts';
 import { stepLabel } from '../../view/step-label.ts';
-import type { Entry } from './wire-log.ts';
+import type { Entry, WireLog } from './wire-log.ts';
 
 const SLOW_FACTOR = 1.5;
 const SLOW_MARGIN_MS = 50;
@@ -48,6 +48,7 @@ export function isSlow(ms: number, median: number): boolean {
 
 /** The client's calls, and what became of each. */
 export class Timeline {
+  readonly #wire: WireLog;
   #bars: Bar[] = [];
   #count = 0;
   readonly #barOf = new WeakMap<Call, Bar>();
@@ -55,6 +56,10 @@ export class Timeline {
   #spread: Spread | undefined;
   /** The last search, while no call has changed. */
   #found: { readonly entries: readonly Entry[]; readonly bars: readonly Bar[] } | undefined;
+
+  constructor(wire: WireLog) {
+    this.#wire = wire;
+  }
 
   /** Of the calls that succeeded. */
   get spread(): Spread | undefined {
@@ -68,12 +73,10 @@ export class Timeline {
     return this.#spread;
   }
 
-  get bars(): readonly Bar[] {
-    return this.#bars;
-  }
-
-  /** The calls whose requests are among these entries. */
-  among(entries: readonly Entry[]): readonly Bar[] {
+  /** The calls whose requests the wire pane shows under this filter. */
+  matching(filter: string, isOver = false): readonly Bar[] {
+    if (filter === '') return this.#bars;
+    const entries = this.#wire.matching(filter, isOver);
     if (this.#found?.entries !== entries) {
       const wanted = new Set(entries);
       this.#found = { entries, bars: this.#bars.filter(({ request }) => wanted.has(request)) };
