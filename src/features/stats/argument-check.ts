@@ -2,7 +2,7 @@ import { BoundedMap } from '../../core/base/bounded-map.ts';
 import { at, type Json, members } from '../../core/base/json.ts';
 import { parseJson } from '../../core/base/json-parse.ts';
 import { formatPointer } from '../../core/base/json-pointer.ts';
-import type { Text } from '../../core/base/text.ts';
+import { msg, type Text } from '../../core/base/text.ts';
 import { SchemaCheck } from '../../core/contract/schema-check.ts';
 import { parametersOf } from '../../core/schema/parameters.ts';
 import { hasPlaceholder } from '../../core/trace/placeholder.ts';
@@ -42,7 +42,7 @@ export class ArgumentCheck {
       struggles.push({
         kind: 'invalidArguments',
         subject: validity.pointer || '/',
-        reason: this.#say(validity.reason),
+        reason: this.#say(validity.keyword === 'required' ? msg`is missing` : validity.reason),
       });
     return struggles;
   }

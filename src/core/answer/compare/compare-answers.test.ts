@@ -37,6 +37,7 @@ test.each([
   [{ nextCursor: 'abc' }, { nextCursor: 'xyz' }],
   [{ key: '[REDACTED:token:0123abcd]' }, { key: '[REDACTED:token:9999abcd]' }],
   [{ key: 'plain' }, { key: '[REDACTED:token:9999abcd]' }],
+  ['Thu Dec 31 07:00:03 2026, 1798700403.6734731', 'Fri Jan  1 08:00:07 2027, 1798790407.918'],
   ['Created issue 7 in 12 ms', 'Created issue 12 in 3.5 ms'],
   ['Saved i-7f3b at 10:00:01 (took 2s)', 'Saved i-abcd at 10:00:09 (took 3s)'],
   ['| id | title |\n| 1 | a |', '| id | title |\n| 9 | a |'],

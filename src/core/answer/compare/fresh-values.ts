@@ -13,9 +13,12 @@ const MEASURED_KEY =
   /elapsed|latency|uptime|^took|duration_?(?:ms|us|ns|milli)|(?:exec(?:ution)?|response|processing|query|search|run)_?time|^time_?(?:ms|taken)/i;
 const MEASURED_TEXT =
   /\b(took|elapsed|latency|uptime|duration|time|in|after)([:=]? ?)\d+(?:\.\d+)? ?(?:[mµun]s|milliseconds)\b|\b(took|elapsed|uptime|(?:done|completed|finished|ran) in)([:=]? ?)\d+(?:\.\d+)? ?(?:s|secs?|seconds)\b/gi;
+/** As Python writes them: a Unix time with a fraction that no price has, and the date around a masked time of day. */
+const OTHER_TIME = /\b[12]\d{9}\.\d{3,}|\b[A-Z][a-z]{2} [A-Z][a-z]{2} [ \d]\d <time> \d{4}/g;
 const TODAY_KEY = /created|updated|modified|today/i;
 const DAY = /^\d{4}-\d\d-\d\d$/;
 const TIME_LABEL = /time|^(?:at|ts|now|epoch)$/i;
+const CLOCK_TOOL = /time|clock|(?:^|_)now$/i;
 const COUNT_LABEL = /^(?:count|total|found|sum|size)$/;
 const BASE64 = /^(?=.*[+=])[A-Za-z\d+/]{16,512}={0,2}$|^[A-Za-z\d/]{24,512}$/;
 
@@ -68,7 +71,7 @@ export class FreshValues {
 
   #differInFreshWords(key: string, before: string, after: string): boolean {
     const [old = '', current = ''] = [before, after].map((text) =>
-      maskTimes(text).replace(MEASURED_TEXT, '$1$3 <time>'),
+      maskTimes(text).replace(OTHER_TIME, '<time>').replace(MEASURED_TEXT, '$1$3 <time>'),
     );
     if (old.replace(WORD, '_') !== current.replace(WORD, '_')) return false;
     const partners = current.match(WORD) ?? [];
@@ -89,7 +92,10 @@ export class FreshValues {
     const areEpochs = isEpoch(Number(before)) && isEpoch(Number(after));
     if (
       areEpochs &&
-      (TIME_LABEL.test(label) || /[a-z]At$|_at$/.test(label) || (!isWhole && before.length === 13))
+      (TIME_LABEL.test(label) ||
+        CLOCK_TOOL.test(tool) ||
+        /[a-z]At$|_at$/.test(label) ||
+        (!isWhole && before.length === 13))
     )
       return true;
     // A count may be one more in just the runs in which an id is.
