@@ -163,6 +163,25 @@ describe('show', () => {
   });
 });
 
+test.each([
+  ['halfway', ['slow']],
+  ['status:error', ['ask', 'round']],
+  ['"such user"', ['ask']],
+  ['harvest', ['task']],
+])('stats counts the same calls for %s', async (filter, tools) => {
+  const box = inProcessSandbox();
+  const { json } = await box.run([
+    'stats',
+    writeRecording(box, 'a.jsonl', STDIO),
+    '--json',
+    '--filter',
+    filter,
+  ]);
+  expect(json.tools.map(({ name, calls }) => `${name} ${calls}`).sort()).toEqual(
+    tools.map((name) => `${name} 1`),
+  );
+});
+
 describe('export', () => {
   const exported = (events, format, filter) => {
     const box = inProcessSandbox();
