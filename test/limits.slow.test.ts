@@ -24,7 +24,7 @@ import { LiveView } from '../src/ui/view/live-view.ts';
 import { Screen } from '../src/ui/view/screen.ts';
 import { startServe } from './serve/support.ts';
 import { initialize, lines, MCPTAP, quoted, sandbox, toolCall, until } from './support/cli.ts';
-import { called, client, exchange, HEADER, handshake, writeRecording } from './support/recording.ts';
+import { called, exchange, HEADER, handshake, writeRecording } from './support/recording.ts';
 import { scripted } from './support/scripted.ts';
 import { scriptedHttp, stream } from './support/scripted-http.ts';
 import { serveOnLoopback } from './support/tls.ts';
@@ -441,20 +441,6 @@ describe('what is shown', () => {
     const calls = range(1001).map((id) => called(id, 'a', { password: `made-up-${id}` }, ''));
     const { json } = await box.run(['redact', writeRecording(box, 'a.jsonl', calls), '--scan', '--json']);
     expect([json.count, json.finds.length]).toEqual([1001, 1000]);
-  });
-
-  test('a page has rows for 1,000 unanswered calls of a connection', async () => {
-    const box = sandbox();
-    const rowsFor = async (count) => {
-      const name = writeRecording(
-        box,
-        'a.jsonl',
-        range(count).map((id) => client(toolCall(id, 'a'))),
-      );
-      const { stdout } = await box.run(['export', name, '--format', 'html']);
-      return stdout.split('<details').length - count;
-    };
-    expect((await rowsFor(1005)) - (await rowsFor(999))).toBe(1);
   });
 
   test('check names 20 places for one rule', async () => {

@@ -1,50 +1,36 @@
 import { pathToFileURL } from 'node:url';
-import type { Browser } from 'playwright-core';
-import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
-import { Timeline } from '../../src/ui/view/page/timeline.ts';
-import { describeInBrowser, launchBrowser } from '../support/browser.ts';
+import { expect, test } from 'vitest';
+import { pick, press, soon } from '../dashboard/support.ts';
+import { describeInBrowser } from '../support/browser.ts';
 import { sandbox } from '../support/cli.ts';
 import { called, client, exchange, handshake, server } from '../support/recording.ts';
+import { pages } from '../web/support.ts';
 import { HTTP, httpExchange, raw, STDIO, save } from './support.ts';
 
-const MARKUP = `"'></pre></title></template></script><script>window.ran=1</script><img src=x onerror="window.ran=1"><!--&amp;`;
-
-test('connections that overlap share the axis, and breaks between them are left out', () => {
-  const timeline = new Timeline();
-  const open = (conn, seconds) =>
-    timeline.place({ ...STDIO, conn, t: 0, at: new Date(seconds * 1000).toISOString() }).offsetMs;
-  const close = (conn, t) => timeline.place({ kind: 'close', conn, t });
-  expect([open('a', 100), open('b', 102)]).toEqual([0, 2000]);
-  close('a', 3000);
-  close('b', 3000);
-  expect([open('c', 900), timeline.lengthMs]).toEqual([5000, 5000]);
-});
+const MARKUP = `"'></pre></title></noscript></script><script>window.ran=1</script><img src=x onerror="window.ran=1"><!--&amp;&#60;`;
 
 describeInBrowser('the exported page', () => {
-  let browser: Browser;
-  beforeAll(async () => {
-    browser = await launchBrowser();
-  });
-  afterAll(() => browser?.close());
+  const open = pages();
 
   async function opened(events, options = {}) {
     const box = sandbox();
     await box.run(['export', save(box, events), '-o', 'page.html']);
-    const page = await browser.newPage({ offline: true, ...options });
-    onTestFinished(() => page.close());
-    const [requests, errors] = [[], []];
-    page.on('request', (request) => requests.push(request.url()));
-    page.on('pageerror', (error) => errors.push(error));
-    await page.goto(pathToFileURL(box.path('page.html')).href);
-    return { page, requests, errors, labels: () => page.locator('details:visible b').allTextContents() };
+    return open(pathToFileURL(box.path('page.html')).href, { offline: true, ...options });
   }
 
   test('markup stays text wherever it stands, even without the content security policy', async () => {
-    const { page, requests, errors } = await opened(
+    const link = { type: 'resource_link', uri: 'https://elsewhere.example/a.png', name: MARKUP };
+    const { page, panel, row, requests } = await opened(
       [
         { ...HTTP, url: MARKUP },
         exchange(0, 'initialize', {}, { protocolVersion: MARKUP, serverInfo: { name: MARKUP } }),
         called(MARKUP, MARKUP, { [MARKUP]: MARKUP }, MARKUP),
+        exchange(
+          1,
+          'tools/call',
+          { name: 'a' },
+          { content: [link, { type: 'image', mimeType: MARKUP, data: MARKUP }] },
+        ),
         httpExchange(1, {
           sent: { [MARKUP]: MARKUP },
           status: 500,
@@ -57,64 +43,78 @@ describeInBrowser('the exported page', () => {
       ],
       { bypassCSP: true },
     );
-    await page.check('#http');
-    for (const summary of await page.locator('summary').all()) await summary.dispatchEvent('click');
-    await expect.poll(() => page.locator('main .tools').count()).toBe(14);
-    expect(await page.textContent('h1')).toBe(MARKUP);
-    expect(await page.textContent('.noise pre')).toBe(MARKUP);
-    expect(await page.textContent('.stderr pre')).toBe(`${MARKUP}\\u202e\\u0000`);
-    const request = JSON.parse(await page.locator('details.request pre').nth(1).textContent());
-    expect(request.params.arguments).toEqual({ [MARKUP]: MARKUP });
+    await soon(() => page.locator('tbody tr').count()).toBe(8);
+    for (const line of await page.locator('tbody tr').all()) {
+      await line.locator('td.name b').click();
+      await soon(() => panel.locator('h2').textContent()).toBe(await line.locator('td.name b').textContent());
+      for (const tab of await panel.getByRole('radio').all()) await tab.dispatchEvent('click');
+    }
+    await pick(panel, 'Overview');
+    await row('stderr').click();
+    await soon(() => panel.locator('pre').textContent()).toBe(`${MARKUP}\\u202e\\u0000`);
+    for (const [tab, shown] of [
+      ['Timeline', '.lanes'],
+      [/Findings/, '.finding'],
+      ['Stats', '.costs'],
+    ]) {
+      await pick(page.locator('.top-bar'), tab);
+      await page.locator(`main ${shown}`).first().waitFor();
+    }
     expect(await page.evaluate(() => [window.ran, document.images.length, document.scripts.length])).toEqual([
       undefined,
       0,
-      1,
+      0,
     ]);
-    expect([requests.length, errors]).toEqual([1, []]);
+    expect(requests).toHaveLength(1);
   });
 
-  test('search, the problem filter and the timeline lead to frames, with every digit', async () => {
-    const { page, labels, errors } = await opened([
+  test('the filter and the timeline lead to frames with every digit, and nothing needs a server', async () => {
+    const answer = '{"id":1,"result":{"n":[9007199254740993,1.50],"none":{},"say":"\\u4f60\\u597d World"}}';
+    const { page, panel, names } = await opened([
       STDIO,
       handshake(),
       Array.from({ length: 300 }, (_, id) => called(id + 10, 'filler', {}, 'nothing')),
       client({ id: 1, method: 'tools/call', params: { name: 'sum' } }),
-      raw('server', '{"id":1,"result":{"n":[9007199254740993,1.50],"none":{},"say":"\\u4f60\\u597d World"}}'),
+      raw('server', answer),
       client({ id: 2, method: 'ping' }),
       server({ id: 2, error: { code: -1, message: 'No' } }),
       client({ id: 3, method: 'tools/list' }),
     ]);
+    await soon(() => page.locator('.totals span').allTextContents()).toEqual([
+      '304 calls',
+      '1 error',
+      '1 unanswered',
+    ]);
     await page.keyboard.press('/');
     await page.keyboard.insertText('world 你好');
-    await expect.poll(labels).toEqual(['tools/call sum #1 10.0 ms']);
-    await page.fill('#search', 'absent');
-    expect(await page.isVisible('#nothing')).toBe(true);
-    await page.fill('#search', '');
-    await page.check('#problems');
-    await expect.poll(labels).toEqual(['ping #2 10.0 ms error -1', 'unanswered: tools/list #3']);
+    await soon(names).toEqual(['sum']);
+    await page.fill('#filter', 'absent');
+    await press(page, 'Clear it');
+    await press(page, 'Only problems');
+    await soon(names).toEqual(['ping', 'tools/list']);
+    await press(page, 'Only problems');
 
-    const bar = page.locator('.lane[data-lane="tools/call sum"] a');
+    await pick(page, 'Timeline');
+    const bar = page.locator('.lanes tr', { hasText: 'sum' }).locator('.bar');
     const [place, lane] = [await bar.boundingBox(), await bar.locator('..').boundingBox()];
-    expect((place.x - lane.x) / lane.width).toBeCloseTo(6040 / 6080, 1);
+    expect((place.x - lane.x) / lane.width).toBeGreaterThan(0.9);
     await bar.click();
-    expect(await page.textContent('details[open] pre')).toBe(
-      '{\n  "id": 1,\n  "result": {\n    "n": [\n      9007199254740993,\n      1.50\n    ],\n    "none": {},\n    "say": "\\u4f60\\u597d World"\n  }\n}',
-    );
-    await page.click('details[open] button:has-text("Go to the request")');
-    expect(await page.textContent('details.request[open] b')).toBe('tools/call sum #1');
-    expect(errors).toEqual([]);
+    await soon(() => panel.locator('.literal').allTextContents()).toEqual(['9007199254740993', '1.50', '{}']);
+    await page.reload();
+    await pick(panel, 'Frames');
+    expect(await panel.locator('pre').last().textContent()).toBe(answer);
+    expect(await page.getByRole('button', { name: /resend|Call a tool|Open a file/ }).count()).toBe(0);
   });
 
-  test('it can be read without scripts, on a phone', async () => {
-    const options = { javaScriptEnabled: false, viewport: { width: 380, height: 700 } };
-    const { page } = await opened([STDIO, handshake(), called(1, 'echo', {}, 'hello')], options);
-    await page.locator('.response summary').last().click();
-    expect(await page.innerText('details[open] pre')).toContain('"text":"hello"');
-    const [header, main] = [
-      await page.locator('header').boundingBox(),
-      await page.locator('main').boundingBox(),
-    ];
-    expect(header.y).toBeLessThan(main.y);
-    expect(Math.max(header.width, main.width)).toBeLessThan(380);
+  test('it fits a phone, and can be read without scripts', async () => {
+    const events = [STDIO, handshake(), called(1, 'echo', {}, 'hello')];
+    const viewport = { width: 380, height: 700 };
+    const { page: plain } = await opened(events, { javaScriptEnabled: false, viewport });
+    await plain.locator('summary').last().click();
+    expect(await plain.innerText('details[open] pre')).toContain('"text":"hello"');
+    const { page, panel, row } = await opened(events, { viewport });
+    await row('echo').click();
+    await panel.getByText('hello').waitFor();
+    expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(380);
   });
 });

@@ -72,10 +72,10 @@ async function checkRecording(runtime: Runtime, path: string, grading: Grading):
   const learner = redacting(runtime.redactor, { write() {} });
   let frames = 0;
   await new Reading(runtime, path).read({
-    event(event) {
+    event(event, line) {
       frames += Number(event.kind === 'frame');
       learner.write(event);
-      examiner.read(event);
+      examiner.read(event, line);
     },
     badLine(line) {
       badLines.report(line);

@@ -77,7 +77,7 @@ export async function exportRecording(
       if (event.kind === 'gap') gaps++;
       if (event.kind === 'open' ? startOf(event.at) === undefined : count === 0) isUndated = true;
       count++;
-      if (!isSelected && exporter.skip) exporter.skip(event);
+      if (!isSelected && exporter.skip) exporter.skip(event, line);
       else if (isSelected || ALWAYS_KEPT.includes(event.kind)) exporter.add(event, line);
     },
     // What turns out not to be a recording must leave no half of a document.
@@ -85,8 +85,12 @@ export async function exportRecording(
   };
   const { matchesNoCall } = await readForExport(runtime, path, visitor, { select, signal, isStreamed });
   if (signal?.aborted) return;
-  exporter.finish();
-  await write(pieces.join(''));
+  const flush = async (): Promise<boolean> => {
+    await write(pieces.splice(0).join(''));
+    return signal?.aborted !== true;
+  };
+  await exporter.finish(flush);
+  await flush();
   if (matchesNoCall) note(msg`No call matches the filter.`);
   // A page shows its gaps itself.
   if (typeof format === 'function') return;

@@ -72,7 +72,7 @@ export function nameFromPath(path: string): string {
   return basename(path).replace(/(?<=.)\.\w+$/, '');
 }
 
-function nameFromAddress({ command, url = '' }: Opened): string | undefined {
+export function nameFromAddress({ command, url = '' }: Opened): string | undefined {
   if (command?.length) return localName({ command });
   return URL.canParse(url) ? new URL(url).host : undefined;
 }

@@ -12,13 +12,16 @@ export interface ListedRecording extends RecordingInfo {
   readonly isFailedTest: boolean;
 }
 
-/** The recordings of the state folder, the last active first. */
-export async function listRecordings(runtime: Runtime): Promise<ListedRecording[]> {
+/** The recordings of the state folder, the last active first. `describe` may remember what it has read. */
+export async function listRecordings(
+  runtime: Runtime,
+  describe = describeRecording,
+): Promise<ListedRecording[]> {
   const running = runningRecordings(runtime);
   const listed: ListedRecording[] = [];
   for (const file of filesIn(runtime)) {
     listed.push({
-      ...(await describeRecording(file)),
+      ...(await describe(file)),
       isLive: running.has(resolve(file.path)),
       isFailedTest: file.path.endsWith(`${FAILED_TEST_MARK}.jsonl`),
     });

@@ -71,7 +71,7 @@ function labelled(sink: Sink, label: Pick<Opened, 'name' | 'parent'>): Sink {
   };
 }
 
-function survivingFullDisk(runtime: Runtime, recording: Recording): Sink {
+export function survivingFullDisk(runtime: Runtime, recording: Recording): Sink {
   runtime.afterwards(() => recording.confirm());
   return contained(announced(runtime, recording), (error) =>
     runtime.note(

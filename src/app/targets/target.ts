@@ -97,7 +97,7 @@ function savedKind(path: string, name: string): 'recording' | 'snapshot' {
 }
 
 /** As in `diff <(git show main:mcptap.contract.json) …`, which can be read only once. */
-async function copyOfPipe(runtime: Runtime, path: string): Promise<string> {
+export async function copyOfPipe(runtime: Runtime, path: string): Promise<string> {
   const folder = mkdtempSync(join(tmpdir(), 'mcptap-'));
   runtime.afterwards(() => rmSync(folder, { recursive: true, force: true }));
   await pipeline(createReadStream(path), createWriteStream(join(folder, 'input'))).catch((error: unknown) => {

@@ -1,4 +1,4 @@
-import { ExactNumber, isArray, isObject, type Json, type JsonObject, members } from './json.ts';
+import { ExactNumber, isArray, isObject, type Json, members } from './json.ts';
 
 // Indenting every level of very deep input would make the output quadratic.
 const MAX_INDENT_DEPTH = 40;
@@ -19,7 +19,7 @@ interface Container {
 const sourceTexts = new WeakMap<object, string>();
 
 /** Makes `writeJson` write `value` as `source` on one line, unless it is asked to indent or to sort keys. */
-export function keepSourceText(value: JsonObject, source: string): JsonObject {
+export function keepSourceText<Value extends object>(value: Value, source: string): Value {
   sourceTexts.set(value, source.trim().replace(/[\r\n]\s*/g, ''));
   return value;
 }
@@ -30,13 +30,14 @@ export function writeJson(root: Json, { indent = 0, sortKeys, normalNumbers }: J
   const isIndented = (): boolean => indent > 0 && open.length <= MAX_INDENT_DEPTH;
   const newline = (depth: number): string => (isIndented() ? `\n${' '.repeat(indent * depth)}` : '');
   const begin = (value: Json): string => {
+    const typed =
+      indent > 0 || sortKeys || typeof value !== 'object' ? undefined : value && sourceTexts.get(value);
+    if (typed) return typed;
     if (isArray(value)) {
       open.push({ keys: undefined, values: value, next: 0 });
       return '[';
     }
     if (isObject(value)) {
-      const typed = indent > 0 || sortKeys ? undefined : sourceTexts.get(value);
-      if (typed !== undefined) return typed;
       const entries = members(value);
       if (sortKeys) entries.sort(([a], [b]) => (a < b ? -1 : 1));
       open.push({ keys: entries.map(([key]) => key), values: entries.map(([, item]) => item), next: 0 });

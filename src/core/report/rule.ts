@@ -35,6 +35,8 @@ export function formatLocation({ path, line, column }: Location): string {
   return `${path}:${line}:${column}`;
 }
 
+export const MAX_FINDING_LINES = 200;
+
 /** One thing that a rule saw. */
 export interface Observation {
   /** What it is about: the name of a tool or prompt, a resource's URI, or `server`. */
@@ -45,6 +47,8 @@ export interface Observation {
   readonly location?: Location | undefined;
   /** The line of a recording on which it was first seen. */
   readonly line?: number | undefined;
+  /** The lines of a recording on which it was seen, up to `MAX_FINDING_LINES` of them. */
+  readonly lines?: readonly number[] | undefined;
   readonly message: Text;
   readonly hint?: Text | undefined;
   /** Text from the subject that shows it; may hold several lines. */

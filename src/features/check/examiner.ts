@@ -38,6 +38,8 @@ export class Examiner {
   readonly #reconstruction = new Reconstruction();
   /** Only for a live check. */
   readonly #results: HeldResults | undefined;
+  readonly #requestLines = new WeakMap<object, number>();
+  #line: number | undefined;
   #held = 0;
   #isPartial = false;
 
@@ -53,7 +55,12 @@ export class Examiner {
     }
   }
 
-  read(event: TraceEvent): void {
+  /** With the event's line in a recording, findings say on which lines they were seen. */
+  read(event: TraceEvent, line?: number): void {
+    this.#line = line;
+    if (line !== undefined && event.kind === 'frame')
+      for (const message of event.frame.messages)
+        if (message.kind === 'request') this.#requestLines.set(message, line);
     const known = this.#dispatchers.get(event.conn);
     const dispatcher = known ?? new CheckDispatcher(this.#run, this.#emit);
     this.#held -= known?.weight ?? 0;
@@ -93,6 +100,7 @@ export class Examiner {
   }
 
   async finish(): Promise<Examined> {
+    this.#line = undefined;
     for (const dispatcher of this.#dispatchers.values()) dispatcher.end();
     for (const tally of this.#tallies)
       this.#note(tally, 'finish', tally.check.body.finish?.({ run: this.#run }), undefined);
@@ -127,8 +135,9 @@ export class Examiner {
     context: CheckEvent | undefined,
   ): void {
     if (checkResult === undefined) return;
+    const line = (context?.call && this.#requestLines.get(context.call.request)) ?? this.#line;
     const add = (result: CheckResult): void =>
-      this.#results ? this.#results.add({ tally, topic, result, context }) : tally.add(result, context);
+      this.#results ? this.#results.add({ tally, topic, result, context }) : tally.add(result, context, line);
     if (checkResult instanceof Promise) this.#pending.push(checkResult.then(add));
     else add(checkResult);
   }

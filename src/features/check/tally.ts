@@ -1,6 +1,6 @@
 import { english, msg, shorten, Text } from '../../core/base/text.ts';
 import { MODERN_VERSION } from '../../core/protocol/era.ts';
-import type { Judgement, Observation } from '../../core/report/rule.ts';
+import { type Judgement, MAX_FINDING_LINES, type Observation } from '../../core/report/rule.ts';
 import type { Check, CheckResult, Fault } from './check.ts';
 import type { CheckEvent } from './check-events.ts';
 import { clauseLink } from './clause.ts';
@@ -23,7 +23,7 @@ export interface Grading {
 export class Tally {
   readonly check: Check;
   readonly #grading: Grading;
-  readonly #found = new Map<string, Observation>();
+  readonly #found = new Map<string, Observation & { readonly lines: number[] | undefined }>();
   /** By key, where each finding was seen that the Python SDK would cause. Only the end shows if the server uses it. */
   readonly #likePython = new Map<string, ConnectionState>();
   #isExercised = false;
@@ -33,7 +33,8 @@ export class Tally {
     this.#grading = grading;
   }
 
-  add(checkResult: CheckResult, context: CheckEvent | undefined): void {
+  /** `line` is where a recording shows it. */
+  add(checkResult: CheckResult, context: CheckEvent | undefined, line?: number): void {
     if (checkResult === undefined) return;
     this.#isExercised = true;
     if (checkResult === true) return;
@@ -48,12 +49,15 @@ export class Tally {
     if (this.#found.size >= MAX_FINDINGS && !isWorse) return;
     const subject = (context && subjectOf(context)) ?? (isAboutClient(this.check) ? 'client' : 'server');
     const key = `${ABOUT_ENTRIES.test(this.check.id) ? subject : ''} ${severity} ${isLikePython === true} ${english(message)}`;
-    if (this.#found.has(key)) return;
+    const known = this.#found.get(key);
+    if (line !== undefined && known?.lines && known.lines.length < MAX_FINDING_LINES) known.lines.push(line);
+    if (known) return;
     if (isLikePython) this.#likePython.set(key, context.connection);
     const proof = fault.proof ?? (context ? proofOf(context) : []);
     this.#found.set(key, {
       subject,
       severity,
+      lines: line === undefined ? undefined : [line],
       message,
       hint: this.#hint(fault, context?.version),
       evidence:

@@ -6,8 +6,9 @@ export type Write = (text: string) => void;
 export interface Exporter {
   add(event: TraceEvent, line: number): void;
   /** Gets what a filter leaves out, for an export that needs to know a connection's handshake. */
-  skip?(event: TraceEvent): void;
-  finish(): void;
+  skip?(event: TraceEvent, line: number): void;
+  /** One that writes much at the end awaits `flush` between its pieces, and stops if that gives false. */
+  finish(flush: () => Promise<boolean>): Promise<void> | void;
 }
 
 /** Writes the items of a JSON array whose brackets are the caller's. */

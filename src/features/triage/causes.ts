@@ -1,6 +1,6 @@
 import { BoundedMap } from '../../core/base/bounded-map.ts';
 import { mapValues, msg, plural } from '../../core/base/text.ts';
-import type { Observation } from '../../core/report/rule.ts';
+import { MAX_FINDING_LINES, type Observation } from '../../core/report/rule.ts';
 import type { CauseName } from './rules.ts';
 import { excerpt } from './wording.ts';
 
@@ -22,6 +22,7 @@ export interface Occurrence extends Omit<Observation, 'evidence'> {
 interface Group {
   readonly first: Occurrence;
   readonly samples: string[];
+  readonly lines: number[];
   count: number;
   lastLine: number;
 }
@@ -75,6 +76,7 @@ export class Causes {
           msg`There is 1 more case of this kind.`,
           msg`There are ${count} more cases of this kind.`,
         ),
+        lines: rest.flatMap(({ lines }) => lines).slice(0, MAX_FINDING_LINES),
         evidence: excerpt(subjects.join(', ')),
         hint: msg`Run mcptap show --errors to list every failed step.`,
         severity: isMild ? 'info' : undefined,
@@ -99,12 +101,14 @@ function groupOf(first: Occurrence): Group {
   return {
     first: { ...first, shows: [] },
     samples: [`line ${first.line}: ${shown}`],
+    lines: [first.line],
     count: 1,
     lastLine: first.line,
   };
 }
 
-function merge(group: Group, { samples, count, lastLine }: Group): void {
+function merge(group: Group, { samples, lines, count, lastLine }: Group): void {
+  group.lines.push(...lines.slice(0, MAX_FINDING_LINES - group.lines.length));
   group.count += count;
   group.lastLine = Math.max(group.lastLine, lastLine);
   // One stack trace is enough, but single lines are worth seeing a few of.
@@ -116,7 +120,7 @@ function detached(group: Group): Group {
   return { ...group, first: { ...group.first, message: mapValues(group.first.message, excerpt) } };
 }
 
-function observationOf({ first, samples, count, lastLine }: Group): Observation {
+function observationOf({ first, samples, lines, count, lastLine }: Group): Observation {
   const { subject, pointer, message, hint, severity, line } = first;
   return {
     subject,
@@ -124,6 +128,7 @@ function observationOf({ first, samples, count, lastLine }: Group): Observation 
     hint,
     severity,
     line,
+    lines,
     message:
       count === 1 ? message : msg`${message} This happened ${count} times, on lines ${line} to ${lastLine}.`,
     evidence: samples.join('\n'),

@@ -114,7 +114,11 @@ export class Client {
   }
 
   /** Calls a tool. If the call becomes a task, in either design, it is followed to its outcome. */
-  async callTool(name: string, args: JsonObject, options: CallToolOptions = {}): Promise<ResultOrError> {
+  async callTool(
+    name: string,
+    args: Json | undefined,
+    options: CallToolOptions = {},
+  ): Promise<ResultOrError> {
     const { definition, progressToken, onTaskStatus = () => {} } = options;
     // In 2025-11-25 it is the client that asks for a task, and some tools run in no other way.
     const needsTask =

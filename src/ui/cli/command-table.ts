@@ -38,6 +38,7 @@ export const COMMAND_GROUPS: readonly CommandGroup[] = [
       { name: 'recordings', summary: msg`List the taps' recordings by server, client and time` },
       { name: 'show', summary: msg`Read a recording back` },
       { name: 'stats', summary: msg`Say what each tool costs in tokens, and how it is used` },
+      { name: 'web', summary: msg`See the running taps and the recordings in a browser` },
     ],
   },
   {

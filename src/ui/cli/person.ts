@@ -13,11 +13,7 @@ export function personAtTerminal(context: Context): LoginUser {
     show(url, code) {
       err.print(err.say(msg`Open this page to log in:`), '', err.say(msg`  ${url.href}`), '');
       if (code !== undefined) err.print(err.say(msg`Enter or confirm this code there: ${code}`), '');
-      const [program, ...args] = context.get(noBrowserFlag) ? [] : browserCommand(host);
-      if (program)
-        spawn(program, [...args, url.href], { stdio: 'ignore', detached: true })
-          .on('error', () => {})
-          .unref();
+      if (!context.get(noBrowserFlag)) openInBrowser(host, url.href);
     },
     async paste(signal, problem) {
       if (problem) context.note(problem);
@@ -28,6 +24,15 @@ export function personAtTerminal(context: Context): LoginUser {
       );
     },
   };
+}
+
+/** Does nothing where there is no browser. */
+export function openInBrowser(host: Host, url: string): void {
+  const [program, ...args] = browserCommand(host);
+  if (program)
+    spawn(program, [...args, url], { stdio: 'ignore', detached: true })
+      .on('error', () => {})
+      .unref();
 }
 
 function browserCommand({ env, platform }: Host): string[] {

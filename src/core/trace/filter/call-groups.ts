@@ -186,7 +186,8 @@ export class CallGroups {
   }
 }
 
-function textOf({ event, message }: Step): string | undefined {
+/** What the words of a filter are looked for in. */
+export function textOf({ event, message }: Pick<Step, 'event' | 'message'>): string | undefined {
   switch (event.kind) {
     case 'frame':
       return message?.source ?? event.frame.text;

@@ -1,3 +1,4 @@
+import type { Failure } from '../../base/failure.ts';
 import { type FileKind, HEAD_BYTES, isRecording, kindOfBytes } from '../../base/file-kind.ts';
 import { msg } from '../../base/text.ts';
 import { wrongFile } from '../../base/wrong-file.ts';
@@ -65,13 +66,7 @@ async function decoderFor(
 ): Promise<Decoder> {
   const emit: RecordingVisitor['event'] = (event, line) => visitor.event(event, line);
   if (kind === 'recording') return lineDecoder(path, ownLines(path, emit), visitor, onLine);
-  if (!isRecording(kind)) {
-    throw wrongFile(path, kind, {
-      wanted: msg`A recording is needed here.`,
-      unknown: msg`${path} is not an mcptap recording, nor one of mcpdump, mcpgaze or mcp-cassette: it does not start as they do.`,
-      hint: msg`Make a recording with: mcptap record -o FILE -- COMMAND`,
-    });
-  }
+  if (!isRecording(kind)) throw notARecording(path, kind);
   const { IMPORTERS, importMcpgazeCassette } = await import('../importers/importers.ts');
   if (kind !== 'mcpgaze-cassette') return lineDecoder(path, IMPORTERS[kind](path, emit), visitor);
   return documentDecoder(path, (document) =>
@@ -79,4 +74,12 @@ async function decoderFor(
       visitor.badLine({ line, text, isTorn: false }),
     ),
   );
+}
+
+export function notARecording(path: string, kind: FileKind): Failure {
+  return wrongFile(path, kind, {
+    wanted: msg`A recording is needed here.`,
+    unknown: msg`${path} is not an mcptap recording, nor one of mcpdump, mcpgaze or mcp-cassette: it does not start as they do.`,
+    hint: msg`Make a recording with: mcptap record -o FILE -- COMMAND`,
+  });
 }

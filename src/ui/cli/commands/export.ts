@@ -1,4 +1,3 @@
-import { basename } from 'node:path';
 import type { ExportOptions } from '../../../app/operations/export.ts';
 import { exportRecording, exportToFile } from '../../../app/operations/export.ts';
 import { findRecordings, type NamedRecording } from '../../../app/recordings/find-recordings.ts';
@@ -8,7 +7,7 @@ import { drained } from '../../../core/base/streams.ts';
 import { msg } from '../../../core/base/text.ts';
 import { pause } from '../../../core/base/timers.ts';
 import { formatBytes } from '../../../core/base/units.ts';
-import { Page } from '../../view/page/page.ts';
+import { stepLabel } from '../../view/step-label.ts';
 import type { Command, Context } from '../context.ts';
 import { SUCCESS } from '../exit-codes.ts';
 import { filterFlag } from '../filter-flag.ts';
@@ -82,7 +81,7 @@ async function print(context: Context, recording: NamedRecording, format: Format
     return drained(stdout);
   };
   await exportRecording(context.runtime, recording.path, write, {
-    ...exportOptions(context, recording, format),
+    ...(await exportOptions(context, recording, format)),
     signal: readerLeft.signal,
     isStreamed: true,
   });
@@ -101,7 +100,7 @@ async function save(
     context.runtime,
     recording.path,
     target,
-    exportOptions(context, recording, format),
+    await exportOptions(context, recording, format),
   );
   context.note(msg`Wrote ${target} (${formatBytes(size)}).`);
   if (format === 'html' && size > LARGE_PAGE_BYTES)
@@ -110,7 +109,11 @@ async function save(
     );
 }
 
-function exportOptions(context: Context, { path, server }: NamedRecording, format: Format): ExportOptions {
+async function exportOptions(
+  context: Context,
+  { path, server }: NamedRecording,
+  format: Format,
+): Promise<ExportOptions> {
   const filter = context.get(filterFlag);
   const select = filter && { filter, server };
   if (format !== 'html')
@@ -120,5 +123,9 @@ function exportOptions(context: Context, { path, server }: NamedRecording, forma
       hasPayloads: context.get(payloadsFlag),
       variables: givenVariables(context, varFlag),
     };
-  return { select, format: (write) => new Page(write, context.out, context.runtime.clean(basename(path))) };
+  const { pageFormat } = await import('../../../app/viewer/page-exporter.ts');
+  return {
+    select,
+    format: await pageFormat(context.runtime, path, { labelOf: stepLabel, isWhole: !select }),
+  };
 }

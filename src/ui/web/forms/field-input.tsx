@@ -1,11 +1,12 @@
 import type { JSX } from 'preact';
 import { useId, useMemo } from 'preact/hooks';
-import type { Text } from '../../../core/base/text.ts';
+import { msg, shorten, type Text } from '../../../core/base/text.ts';
 import { t } from '../words.ts';
 import type { Field } from './field.ts';
 import { jsonSyntaxError } from './json-syntax-error.ts';
 
 const MAX_ROWS = 16;
+const MAX_HINT_LENGTH = 400;
 
 interface Props {
   readonly field: Field;
@@ -61,6 +62,7 @@ export function FieldInput({ field, value, problem, onChange }: Props): JSX.Elem
       {(type === 'text' || type === 'json') && (
         <textarea {...written} rows={Math.max(2, value.split('\n', MAX_ROWS).length)} />
       )}
+      {field.hint && <p class="hint">{t(msg`${shorten(field.hint, MAX_HINT_LENGTH)}`)}</p>}
       {errorText && (
         <p class="problem" id={`${id}-problem`} aria-live="polite">
           {t(errorText)}

@@ -25,7 +25,9 @@ export interface Field {
   readonly label: Text;
   readonly type: 'line' | 'text' | 'json' | 'number' | 'check' | 'choice' | 'hidden';
   readonly initial?: string;
-  readonly placeholder?: string;
+  readonly placeholder?: string | undefined;
+  /** A line below the field, such as a schema's description. */
+  readonly hint?: string | undefined;
   readonly isRequired?: boolean;
   /** What is sent if nothing is typed. Without it, the field is left out. */
   readonly whenEmpty?: Json | undefined;

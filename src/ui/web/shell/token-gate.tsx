@@ -1,11 +1,17 @@
 import type { JSX } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
-import { msg } from '../../../core/base/text.ts';
+import { msg, type Text } from '../../../core/base/text.ts';
 import { follow } from '../api/follow.ts';
 import { hasToken, keepToken } from '../api/token.ts';
 import { t } from '../words.ts';
 
-export function TokenGate(): JSX.Element {
+interface Props {
+  /** Where the token comes from. */
+  readonly hint?: Text;
+  readonly retry?: () => Promise<void>;
+}
+
+export function TokenGate({ hint, retry = follow }: Props): JSX.Element {
   const input = useRef<HTMLInputElement>(null);
   const [isTrying, setTrying] = useState(false);
   useLayoutEffect(() => input.current?.focus(), []);
@@ -14,7 +20,7 @@ export function TokenGate(): JSX.Element {
     event.preventDefault();
     keepToken(input.current?.value.trim() ?? '');
     setTrying(true);
-    await follow();
+    await retry();
     setTrying(false);
     input.current?.select();
   }
@@ -24,7 +30,7 @@ export function TokenGate(): JSX.Element {
       <form class="card form" onSubmit={unlock}>
         <h1>{t(msg`This server asks for its token`)}</h1>
         <p class="hint">
-          {t(msg`It was set with --token or MCP_EXPLORER_API_TOKEN. Only this tab keeps it.`)}
+          {t(hint ?? msg`It was set with --token or MCP_EXPLORER_API_TOKEN. Only this tab keeps it.`)}
         </p>
         <div class="field field-text">
           <label for="token">{t(msg`Token`)}</label>

@@ -1,4 +1,4 @@
-import type { JSX } from 'preact';
+import type { ComponentChildren, JSX } from 'preact';
 import { msg } from '../../../core/base/text.ts';
 import { MCP_URL } from '../calls/welcome.tsx';
 import { CopyButton } from '../parts/copy-button.tsx';
@@ -14,6 +14,29 @@ const CONNECTIONS = {
 };
 
 export function TopBar(): JSX.Element {
+  const docs = (
+    <a href="/docs" target="_blank" rel="noreferrer">
+      {t(msg`API docs`)}
+    </a>
+  );
+  return (
+    <Bar hasConnection links={docs}>
+      <span class="address">
+        <code>{MCP_URL}</code>
+        <CopyButton text={MCP_URL} />
+      </span>
+    </Bar>
+  );
+}
+
+interface Props {
+  readonly hasConnection: boolean;
+  readonly links?: ComponentChildren;
+  readonly children?: ComponentChildren;
+}
+
+/** The bar that the dashboard and the viewer share. */
+export function Bar({ hasConnection, links, children }: Props): JSX.Element {
   return (
     <header class="top-bar">
       <svg viewBox="0 0 24 24" aria-hidden="true">
@@ -21,16 +44,11 @@ export function TopBar(): JSX.Element {
         <path d="M4 12h4l2.5-6 3 12 2.5-6h4" />
       </svg>
       <strong>mcptap</strong>
-      <span class="address">
-        <code>{MCP_URL}</code>
-        <CopyButton text={MCP_URL} />
+      {children}
+      <span class={hasConnection ? `connection last ${view.connection}` : 'last'} role="status">
+        {hasConnection && t(CONNECTIONS[view.connection])}
       </span>
-      <span class={`connection last ${view.connection}`} role="status">
-        {t(CONNECTIONS[view.connection])}
-      </span>
-      <a href="/docs" target="_blank" rel="noreferrer">
-        {t(msg`API docs`)}
-      </a>
+      {links}
       <ThemeButton />
     </header>
   );
