@@ -3,11 +3,13 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, expect, onTestFinished, test } from 'vitest';
 import { COMMANDS } from '../../src/ui/cli/command-table.ts';
+import { describeInBrowser } from '../support/browser.ts';
 import { MCPTAP } from '../support/cli.ts';
 import { fromRoot } from '../support/plain.mjs';
 import { DESKTOP_CONFIG, mainJob, serveDashboard, TRACKER } from './main-job.mjs';
 import { keepASession, reloadUnderAClient } from './restarts.mjs';
 import { entryOf, newUser } from './user.mjs';
+import { expectViewerToDraw } from './viewer-page.ts';
 
 const ENDING = process.platform === 'win32' ? '.exe' : '';
 const folder = realpathSync.native(mkdtempSync(join(tmpdir(), 'mcptap bïn-')));
@@ -18,7 +20,11 @@ afterAll(() => rmSync(folder, { recursive: true, force: true, maxRetries: 3 }));
 
 const userOf = (self = [binary]) => newUser(self, onTestFinished);
 
-test('it does the main job, from tapping a client to a scenario', () => mainJob(userOf()));
+test('it does the main job, from tapping a client to a scenario and the viewer', () => mainJob(userOf()));
+
+describeInBrowser('in a browser', () => {
+  test('its viewer shows a recording', () => expectViewerToDraw(userOf()));
+});
 
 test('it is the process behind a session', () => keepASession(userOf()));
 

@@ -75,7 +75,7 @@ export async function runWithMocks(user) {
 }
 
 /** Expects a page to be served with all its scripts and styles. */
-export async function expectPage(url) {
+async function expectPage(url) {
   const page = await (await fetch(url)).text();
   const assets = [...page.matchAll(/(?:src|href)="([^":]+\.(?:js|css))"/g)];
   assert.ok(assets.length > 1, page);
@@ -93,9 +93,26 @@ export async function serveDashboard(user) {
   return url;
 }
 
+/** Shows r.jsonl in the viewer and exports it as a page. Gives the viewer's address. */
+export async function viewTheRecording(user) {
+  const viewer = user.start(['web', 'r.jsonl', '--no-browser']);
+  const [, url] = await until(() => /Listening on (\S+)\n/.exec(viewer.stderr));
+  await expectPage(url);
+  assert.equal((await fetch(new URL('/api/sessions', url))).status, 401);
+  const headers = { authorization: `Bearer ${new URL(url).hash.replace('#token=', '')}` };
+  await until(async () => {
+    const { rows } = await (await fetch(new URL('/api/rows?count=50', url), { headers })).json();
+    return rows.some(({ tool }) => tool === 'close_issue');
+  });
+  await user.run(['export', 'r.jsonl', '-o', 'r.html']);
+  assert.match(user.read('r.html'), /close_issue/);
+  return url;
+}
+
 export async function mainJob(user) {
   await tapAClient(user);
   await record(user);
   await keepTheRecording(user);
   await runWithMocks(user);
+  await viewTheRecording(user);
 }

@@ -20,6 +20,7 @@ import { describeInBrowser, launchBrowser } from '../support/browser.ts';
 import { fromRoot, sandbox } from '../support/cli.ts';
 import { mainJob, serveDashboard } from './main-job.mjs';
 import { newUser } from './user.mjs';
+import { expectViewerToDraw } from './viewer-page.ts';
 
 const top = realpathSync.native(mkdtempSync(join(tmpdir(), 'mcptap-install-')));
 const source = join(top, 'source of mcptäp');
@@ -187,10 +188,12 @@ describe.each(Object.keys(WAYS))('installed from %s', (way) => {
 
   const user = () => newUser([process.execPath, cli], onTestFinished);
 
-  test('it does the main job, from tapping a client to a scenario', () => mainJob(user()));
+  test('it does the main job, from tapping a client to a scenario and the viewer', () => mainJob(user()));
 
-  describeInBrowser('the dashboard', () => {
-    test('loads its state from the API', async () => {
+  describeInBrowser('in a browser', () => {
+    test('the viewer shows a recording', () => expectViewerToDraw(user()));
+
+    test('the dashboard loads its state from the API', async () => {
       const url = await serveDashboard(user());
       const browser = await launchBrowser();
       onTestFinished(() => browser.close());

@@ -23,7 +23,7 @@ function shim(user, name, words) {
 }
 
 describe('on Windows', { concurrency: 2, timeout: 540_000 }, () => {
-  test('the main job, with attach and detach in %APPDATA%, and run', (t) => mainJob(userOf(t)));
+  test('the main job, with attach and detach in %APPDATA%, run and the viewer', (t) => mainJob(userOf(t)));
 
   test('the single executable is built, taps a client and serves its pages', async (t) => {
     const user = userOf(t);
