@@ -9,6 +9,7 @@ const GROUPS = {
   net: ['transport', 'client server proxy auth api'],
   features: [
     'mock check lint verify answer-diff triage health export client-configs',
+    'faults',
     'preflight serve scenario stats',
     'fuzz bench viewer',
   ],

@@ -7,6 +7,7 @@ import type { Contract } from '../../core/contract/contract.ts';
 import { redactContract } from '../../core/contract/redact-contract.ts';
 import { LISTS } from '../../core/protocol/methods.ts';
 import type { TraceEvent } from '../../core/trace/event.ts';
+import { withUnbufferedOutput } from '../../features/faults/process-faults.ts';
 import { contractOf } from '../../features/scenario/format/contract.ts';
 import { fillText } from '../../features/scenario/format/template.ts';
 import { contractDrift } from '../../features/scenario/run/contract-drift.ts';
@@ -20,6 +21,7 @@ import { listAll } from '../../net/client/listing.ts';
 import type { Server } from '../../net/transport/server-address.ts';
 import type { Runtime } from '../runtime.ts';
 import { type ConnectOptions, withClient } from '../servers/open-server.ts';
+import { secretFinder } from '../servers/secret-finder.ts';
 import { keepRecording } from './keep-recording.ts';
 import { connectingAs, type OpenScenario } from './open-scenario.ts';
 import { saveText } from './save-text.ts';
@@ -56,18 +58,25 @@ export async function testScenario(
   const contract = contractOf(scenario, variables);
   const inputs = new StepInputs(roots?.map((uri) => fillText(uri, variables)) ?? []);
   const events: TraceEvent[] = [];
+  const forbidsFaults = scenario.steps.some(({ forbid }) => forbid);
   const connecting = {
     ...connectingAs(scenario, options),
     answer: inputs.answer,
     rawSink: { write: (event: TraceEvent) => void events.push(event) },
   };
-  const { live, steps, tools } = await withClient(runtime, server, connecting, async (client) => {
-    const run = new ScenarioRun(client, scenario, variables, inputs, {
-      comparison: isUpdate ? undefined : comparison,
-    });
-    const lists = await listsOf(client, contract, await run.listTools());
-    return { live: redactContract(lists, runtime.redactor), steps: await run.run(), tools: run.tools };
-  });
+  const { live, steps, tools } = await withClient(
+    runtime,
+    forbidsFaults ? withUnbufferedOutput(server) : server,
+    connecting,
+    async (client) => {
+      const run = new ScenarioRun(client, scenario, variables, inputs, {
+        comparison: isUpdate ? undefined : comparison,
+        secretsIn: secretFinder(runtime, server),
+      });
+      const lists = await listsOf(client, contract, await run.listTools());
+      return { live: redactContract(lists, runtime.redactor), steps: await run.run(), tools: run.tools };
+    },
+  );
   const hasComparedContract = LISTS.some(({ key }) => contract[key]) && (!isUpdate || snapshot !== undefined);
   const drift = hasComparedContract
     ? await contractDrift(scenario, contract, live, new Set(steps.map(({ subject }) => subject)))

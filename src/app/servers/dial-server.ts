@@ -26,7 +26,16 @@ export async function dialServer(
     return { dial: dialSession(server.session, { tap, note, origin }), close() {} };
   }
   if (server.kind === 'stdio') {
-    return { dial: dialStdio(server.launch, { system: runtime.host, tap, note, interruption }), close() {} };
+    return {
+      dial: dialStdio(server.launch, {
+        system: runtime.host,
+        tap,
+        note,
+        interruption,
+        exitGraceMs: options.exitGraceMs,
+      }),
+      close() {},
+    };
   }
   // A local server never pays for TLS and OAuth.
   const { remoteOptions } = await import('./remote-options.ts');

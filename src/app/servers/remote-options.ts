@@ -24,6 +24,8 @@ export interface LoginOptions extends NetworkOptions {
 }
 
 export interface DialOptions extends LoginOptions {
+  /** How long a launched server gets to exit by itself, where that is of no interest. */
+  readonly exitGraceMs?: number | undefined;
   /** Hears what the transport finds odd, instead of the front end. */
   readonly onTransportNote?: ((text: Text) => void) | undefined;
 }

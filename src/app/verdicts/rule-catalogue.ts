@@ -5,6 +5,7 @@ import { driftRules } from '../../core/contract/drift/rules.ts';
 import type { RuleInfo } from '../../core/report/rule.ts';
 import { answerRules } from '../../features/answer-diff/rules.ts';
 import { CHECKS } from '../../features/check/checks.ts';
+import { fuzzRules } from '../../features/fuzz/rules.ts';
 import { portabilityRules, safetyRules } from '../../features/lint/lint.ts';
 import { preflightRules } from '../../features/preflight/rules.ts';
 import { testRules } from '../../features/scenario/run/rules.ts';
@@ -30,6 +31,7 @@ export const RULE_SETS: readonly RuleSet[] = [
   },
   { name: 'verify', command: 'verify', title: msg`Changes in a server's answers`, rules: verifyRules },
   { name: 'test', command: 'test', title: msg`A scenario against its server`, rules: testRules },
+  { name: 'fuzz', command: 'fuzz', title: msg`Faults in a server's tools`, rules: fuzzRules },
   { name: 'safety', command: 'lint', title: msg`Poisoned text`, rules: safetyRules },
   { name: 'portability', command: 'lint', title: msg`What some clients refuse`, rules: portabilityRules },
   { name: 'conformance', command: 'check', title: msg`What the specification asks`, rules: CHECKS },

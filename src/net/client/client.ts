@@ -13,6 +13,7 @@ import type { ClientOptions } from './options.ts';
 import { followTask, type OnStatus } from './tasks.ts';
 
 const MAX_ROUNDS = 20;
+const MAX_KEPT_STRAYS = 1000;
 /** A cancellation is a courtesy, and not worth a long wait. */
 const CANCEL_TIMEOUT_MS = 500;
 
@@ -34,7 +35,8 @@ export class Client {
   readonly version: string;
   readonly server: Party;
   readonly options: ClientOptions;
-  readonly #strays: readonly Frame[];
+  /** The lines from the server that were neither messages nor answers to us. Past a limit, the last stands for each. */
+  readonly strays: readonly Frame[];
 
   private constructor(
     { connection, era, version, server }: Agreement,
@@ -46,7 +48,7 @@ export class Client {
     this.version = version;
     this.server = server;
     this.options = options;
-    this.#strays = strays;
+    this.strays = strays;
   }
 
   static async connect(options: ClientOptions): Promise<Client> {
@@ -55,8 +57,7 @@ export class Client {
       request: async ({ method, params }, withdrawn) =>
         method === 'ping' ? { result: {} } : options.answer(method, params, withdrawn),
       notification: (notification) => options.onNotification?.(notification),
-      // Only the first is quoted; the rest are counted.
-      stray: (frame) => strays.push(strays[0] ?? frame),
+      stray: (frame) => strays.push(strays[MAX_KEPT_STRAYS] ?? frame),
     });
     return new Client(await negotiation.run(), options, strays);
   }
@@ -150,9 +151,9 @@ export class Client {
 
   async close(): Promise<void> {
     await this.connection.close();
-    const [first] = this.#strays;
+    const [first] = this.strays;
     if (!first) return;
-    const count = this.#strays.length;
+    const count = this.strays.length;
     this.options.note(
       plural(
         count,

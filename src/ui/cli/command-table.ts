@@ -64,6 +64,7 @@ export const COMMAND_GROUPS: readonly CommandGroup[] = [
     title: msg`Catch breaking changes, poisoned text and protocol bugs:`,
     commands: [
       { name: 'test', summary: msg`Run scenarios against a server` },
+      { name: 'fuzz', summary: msg`Look for crashes, hangs and other faults in a server's tools` },
       { name: 'snapshot', summary: msg`Write a server's contract to a file` },
       { name: 'diff', summary: msg`Compare two contracts, and fail on a breaking change` },
       { name: 'verify', summary: msg`Send a recording's requests again, and compare the answers` },

@@ -143,7 +143,7 @@ export function paramsProblem(method: string, params: Json | undefined, version:
   );
 }
 
-function resultProblem(method: string, result: Json | undefined, version: string): Text | undefined {
+export function resultProblem(method: string, result: Json | undefined, version: string): Text | undefined {
   const mismatch =
     withMeta(result, version) ??
     (isInterim(result) ? undefined : METHODS.get(method)?.[1]?.(result, version));

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { isObject, type Json } from '../../../core/base/json.ts';
 import { english, msg } from '../../../core/base/text.ts';
 import { anyJson, fields, jsonObject, name, number, seconds } from '../../../core/base/zod-fields.ts';
+import { FAULT_RULES } from '../../faults/fault.ts';
 
 export const SCENARIO_FORMAT = 'mcptap-scenario';
 export const SCENARIO_VERSION = 1;
@@ -110,6 +111,11 @@ export const STEP_FIELDS = {
     .optional()
     .describe('Variables for later steps, each with its place in the answer.'),
   expect: jsonObject.optional().describe('By pointer, what test demands of the answer.'),
+  forbid: z
+    .array(z.enum(FAULT_RULES))
+    .min(1)
+    .optional()
+    .describe('Faults of mcptap fuzz that fail the step. Any other answer passes, also an error.'),
   wait: seconds.optional().describe('For how many seconds test repeats the step until expect holds.'),
   every: seconds.optional().describe('The seconds between two tries.'),
   only: z.enum(['mock', 'test']).optional().describe('The one use that the step has.'),

@@ -3,7 +3,7 @@ import type { Observation } from '../../../core/report/rule.ts';
 import type { YamlSource } from '../yaml/yaml-source.ts';
 
 export type TestRuleId =
-  `test.${'no-answer' | 'unexpected-error' | 'expect' | 'save' | 'input' | 'result' | 'output-schema' | 'contract'}`;
+  `test.${'no-answer' | 'unexpected-error' | 'expect' | 'save' | 'fault' | 'input' | 'result' | 'output-schema' | 'contract'}`;
 
 export interface TestFinding extends Observation {
   readonly rule: TestRuleId;

@@ -51,6 +51,14 @@ export const testRules: readonly Rule<TestRun>[] = [
     title: msg`A value to save is missing`,
     explanation: msg`The answer has nothing at the place that the step's save names. The steps after it are not run.`,
   }),
+  rule(
+    {
+      id: 'test.fault',
+      title: msg`A step shows a fault that it forbids`,
+      explanation: msg`The answer has one of the faults that the step's forbid names. mcptap fuzz writes such steps, and mcptap rules fuzz explains each fault.`,
+    },
+    ({ steps }) => !steps.some(({ step }) => step.forbid) && msg`No step forbids a fault.`,
+  ),
   rule({
     id: 'test.input',
     title: msg`The server asks for other input`,

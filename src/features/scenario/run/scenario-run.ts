@@ -1,6 +1,8 @@
+import { hasFailed } from '../../../core/answer/answer-view.ts';
 import { didYouMean } from '../../../core/base/did-you-mean.ts';
 import { Failure } from '../../../core/base/failure.ts';
 import { asObject, type JsonObject, stringsIn } from '../../../core/base/json.ts';
+import { writeJson } from '../../../core/base/json-write.ts';
 import { joinText, msg, type Text } from '../../../core/base/text.ts';
 import { pause } from '../../../core/base/timers.ts';
 import { checkOutput } from '../../../core/contract/check-output.ts';
@@ -9,6 +11,7 @@ import { type ResultOrError, targetOf } from '../../../core/protocol/message.ts'
 import { LISTS } from '../../../core/protocol/methods.ts';
 import type { Client } from '../../../net/client/client.ts';
 import { listAll } from '../../../net/client/listing.ts';
+import type { SecretContext } from '../../faults/leaked-secret.ts';
 import type { Comparison } from '../../verify/changes.ts';
 import type { Scenario } from '../format/scenario.ts';
 import { requestOf, type Step, sentParts } from '../format/step.ts';
@@ -22,7 +25,7 @@ import type { StepInputs } from './step-inputs.ts';
 
 export const DEFAULT_POLL_SECONDS = 0.25;
 
-export interface RunOptions {
+export interface RunOptions extends Pick<SecretContext, 'secretsIn'> {
   /** Without it, results are not compared, because they are about to be rewritten. */
   readonly comparison: Comparison | undefined;
 }
@@ -47,6 +50,8 @@ interface Attempt {
   readonly saved?: Variables | undefined;
   /** After one of these, later steps would only fail for the same reason. */
   readonly problems: Problem[];
+  /** The server now refuses what later steps rest on, so the fault that they look for cannot come about. */
+  readonly endsSteps?: boolean | undefined;
 }
 
 /** Runs the steps of one scenario on one connection. */
@@ -88,12 +93,13 @@ export class ScenarioRun {
         outcomes.push({ step, subject, line, status: 'not run', findings: [], variables });
         continue;
       }
-      const { answer, saved, problems } = await this.#attemptUntilDone(step);
+      const { answer, saved, problems, endsSteps = false } = await this.#attemptUntilDone(step);
       const tool = step.kind === 'call' ? this.tools.find(({ name }) => name === subject) : undefined;
-      isStopped ||= problems.length > 0;
-      const all = answer
-        ? [...problems, ...(await this.#shapeProblems(step, answer, tool, problems))]
-        : problems;
+      isStopped ||= problems.length > 0 || endsSteps;
+      const all =
+        answer && (!step.forbid || step.result)
+          ? [...problems, ...(await this.#shapeProblems(step, answer, tool, problems))]
+          : problems;
       this.#variables = afterSaving(variables, step, saved);
       outcomes.push({
         step,
@@ -131,6 +137,9 @@ export class ScenarioRun {
   async #attempt(step: Step): Promise<Attempt> {
     const inputs = this.#inputs;
     inputs.begin(step, this.#variables);
+    // What a server writes as it starts counts for a first step that calls no tool.
+    const straysBefore =
+      step.kind === 'call' || step !== this.#scenario.steps[0] ? this.#client.strays.length : 0;
     const answer = await this.#send(step).catch((error: unknown) => {
       if (error instanceof Failure && error.kind !== 'interrupted') return error;
       throw error;
@@ -143,6 +152,11 @@ export class ScenarioRun {
         problems: [{ rule: 'test.no-answer', at: [...step.path, step.kind], message, hint: answer.hint }],
       };
     }
+    const isForgiven = step.forbid !== undefined && !this.#unknownTool(step);
+    const faults = isForgiven ? await this.#forbiddenFaults(step, answer, straysBefore) : [];
+    if (faults.length > 0) return { answer, problems: faults };
+    if (isForgiven && !step.expect && hasFailed(answer))
+      return { answer, problems: [], endsSteps: step.save.size > 0 };
     const errors = unexpectedError(step, answer).map((problem) => ({
       ...problem,
       hint: this.#unknownTool(step) ?? problem.hint,
@@ -151,6 +165,22 @@ export class ScenarioRun {
     const { saved, problems } = savedValues(step, answer);
     const unmet = unmetExpectations(step, answer, afterSaving(this.#variables, step, saved));
     return { answer, saved, problems: [...unmet, ...problems, ...inputs.unused(step)] };
+  }
+
+  async #forbiddenFaults(step: Step, answer: ResultOrError, straysBefore: number): Promise<Problem[]> {
+    const { forbiddenFaults } = await import('./forbidden-faults.ts');
+    const { params } = requestOf(step, this.#variables);
+    const sent = writeJson(this.#scenario.steps.map((each) => requestOf(each, this.#variables).params));
+    return forbiddenFaults(step, {
+      client: this.#client,
+      tool: this.tools.find(({ name }) => step.kind === 'call' && name === params.name),
+      args: asObject(params.arguments) ?? {},
+      answer,
+      straysBefore,
+      tools: this.tools,
+      secretsIn: this.#options.secretsIn,
+      wasSent: (value) => sent.includes(writeJson(value)),
+    });
   }
 
   async #send(step: Step): Promise<ResultOrError> {

@@ -19,7 +19,7 @@ export interface StdioOptions {
   readonly system: System;
   readonly tap: Tap;
   readonly note: (text: Text) => void;
-  readonly exitGraceMs?: number;
+  readonly exitGraceMs?: number | undefined;
   readonly interruption?: AbortSignal | undefined;
 }
 
