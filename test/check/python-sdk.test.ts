@@ -2,6 +2,7 @@ import { expect, test } from 'vitest';
 import {
   ask,
   client,
+  close,
   examine,
   fails,
   inSession,
@@ -55,6 +56,15 @@ test.each([
   expect(await grades(rule, bySdk)).toEqual(['warning Python SDK']);
   expect(await grades(rule, bySdk, true)).toEqual(['error Python SDK']);
   expect(await grades(rule, byAuthor)).toEqual([`${severity} own`]);
+});
+
+test("the wrong code for an invalid request over HTTP is the SDK's only in its own form of refusal", async () => {
+  const invalid = (id) => [
+    session(inSession({ status: 400 }, client('{"id":1,"method":"ping"}'), server({ id, ...fails(-32602) }))),
+    close(),
+  ];
+  expect(await grades('rpc.invalid-request', invalid('server-error'))).toEqual(['info Python SDK']);
+  expect(await grades('rpc.invalid-request', invalid(null))).toEqual(['info own']);
 });
 
 test("a deviation that other SDKs share is Python's only on a connection that shows that SDK", async () => {

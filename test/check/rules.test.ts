@@ -14,12 +14,15 @@ import {
   examine,
   fails,
   hello,
+  IO,
   inSession,
   legacy,
   modern,
+  modernHttp,
   NO_SUCH,
   notice,
   open,
+  routed,
   server,
   TOOL_ERROR,
   text,
@@ -86,6 +89,36 @@ test('only the very deviation of an SDK is a warning that --strict makes an erro
   expect(await severitiesOf('tools.unknown-tool', unknownTool(TOOL_ERROR), false)).toEqual(['warning']);
   expect(await severitiesOf('tools.unknown-tool', unknownTool(TOOL_ERROR), true)).toEqual(['error']);
   expect(await severitiesOf('tools.unknown-tool', unknownTool(text()), true)).toEqual(['warning']);
+});
+
+test.each([
+  ['mcp-protocol-version', 'warning'],
+  ['mcp-method', 'error'],
+])('serving a request without %s is %s, since an SDK does only the first', async (name, severity) => {
+  const events = modernHttp(
+    routed({ headers: { [name]: undefined } }, askNew('tools/list', {}, { tools: [] })),
+  );
+  expect(await severitiesOf('http.headers-required', events, false)).toEqual([severity]);
+  expect(await severitiesOf('http.headers-required', events, true)).toEqual(['error']);
+});
+
+test.each([
+  [-32603, 'warning'],
+  [-32602, 'error'],
+])('error %i for an unknown revision in a later request is %s', async (code, severity) => {
+  const future = { _meta: { [`${IO}protocolVersion`]: '2099-01-01' } };
+  const events = modern(
+    {},
+    askNew('prompts/list', {}, { prompts: [] }),
+    askNew('tools/list', future, fails(code)),
+  );
+  expect(await severitiesOf('modern.version-every-request', events, false)).toEqual([severity]);
+});
+
+test('error -32600 for a valid request does not pass for the refusal of an invalid one', async () => {
+  const disliked = () => ask('prompts/get', { name: 'p' }, fails(-32600));
+  const events = legacy({}, disliked(), client('{"id":"x","method":"ping"}'), disliked(), close());
+  expect(await statusOf('rpc.invalid-request', events)).toBe('failed');
 });
 
 test.each(

@@ -21,7 +21,7 @@ const failsValidation = (event: CheckEvent): boolean =>
   bodyOf(event, 'error', 'message') === 'Invalid request parameters';
 
 /** Its HTTP transport puts this id in every refusal. */
-const isHttpRefusal = (event: CheckEvent): boolean =>
+export const isHttpRefusal = (event: CheckEvent): boolean =>
   bodyOf(event, 'id') === 'server-error' && event.http?.isOk === false;
 
 /** It logs to the client when it cannot read a line. */

@@ -18,6 +18,7 @@ import { type Check, type CheckResult, deviation, must, note, should } from '../
 import type { AnswerEvent, AnyMessageEvent, EndEvent } from '../check-events.ts';
 import { errorSays, expectCode, isInvented, wrongOutcome } from '../expectations.ts';
 import { memory } from '../memory.ts';
+import { isHttpRefusal } from '../python-sdk.ts';
 import { ANY, MODERN, only, V2503 } from '../scope.ts';
 import { isKnownMethod } from '../shapes/messages.ts';
 import { isMalformed } from '../soundness.ts';
@@ -25,6 +26,7 @@ import { isMalformed } from '../soundness.ts';
 interface BadInputState {
   sent?: string | undefined;
   isRefused: boolean;
+  isRefusedLikeSdk?: boolean;
 }
 
 const garbage = memory((): BadInputState => ({ isRefused: false }));
@@ -35,12 +37,14 @@ function codeIn({ message }: AnyMessageEvent): number | undefined {
 }
 
 function judgeProvocation(
-  { sent, isRefused }: BadInputState,
+  { sent, isRefused, isRefusedLikeSdk = false }: BadInputState,
   { connection, closed }: EndEvent,
   message: Text,
 ): CheckResult {
   if (sent === undefined || (!closed && !isRefused)) return undefined;
-  return isRefused || { message, proof: [sent], isLikeSdk: connection.transport === 'stdio' };
+  return (
+    isRefused || { message, proof: [sent], isLikeSdk: connection.transport === 'stdio' || isRefusedLikeSdk }
+  );
 }
 
 /** Whether the Events extension, which defines five of the reserved codes, is in use. */
@@ -107,7 +111,10 @@ export const errorChecks: readonly Check[] = [
     serverMessage(context) {
       const { message, call, connection } = context;
       const state = malformed(connection);
-      state.isRefused ||= codeIn(context) === INVALID_REQUEST;
+      // Some servers use this code for a valid request that they dislike.
+      const isAboutBadInput = state.sent !== undefined && (!call || isMalformed(call.request));
+      state.isRefused ||= isAboutBadInput && codeIn(context) === INVALID_REQUEST;
+      state.isRefusedLikeSdk ||= isAboutBadInput && isHttpRefusal(context);
       if (state.sent === undefined || message.kind !== 'response' || message.result === undefined)
         return undefined;
       return (call ? isMalformed(call.request) : message.id === undefined)

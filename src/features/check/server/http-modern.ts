@@ -8,7 +8,7 @@ import {
 } from '../../../core/protocol/errors.ts';
 import { errorCodeOf } from '../../../core/protocol/message.ts';
 import { SESSION_HEADER, VERSION_HEADER } from '../../../net/transport/http/header-map.ts';
-import { type Check, type CheckResult, type Listeners, must, should } from '../check.ts';
+import { type Check, type CheckResult, deviation, type Listeners, must, should } from '../check.ts';
 import type { CheckedExchange } from '../checked-exchange.ts';
 import { isModernOnly } from '../connection-state.ts';
 import { expectStatus, isInvented, wrongStatus } from '../expectations.ts';
@@ -36,9 +36,13 @@ function refuses(isMeant: (fault: HeaderFault) => boolean): Listeners {
       const isCodeRight =
         codeOf(http) === HEADER_MISMATCH ||
         (fault.name === VERSION_HEADER && codeOf(http) === VERSION_UNSUPPORTED);
-      return (
-        (http.status === 400 && isCodeRight) ||
-        msg`A request with a missing or wrong ${fault.name} header did not get HTTP 400 with error -32020.`
+      if (http.status === 400 && isCodeRight) return true;
+      if (!fault.isMissing)
+        return msg`A request with a wrong ${fault.name} header did not get HTTP 400 with error -32020.`;
+      // The TypeScript SDK 2.0 takes the revision from the body alone.
+      return deviation(
+        fault.name === VERSION_HEADER && http.isOk,
+        msg`A request without the ${fault.name} header did not get HTTP 400 with error -32020.`,
       );
     },
   };

@@ -42,8 +42,10 @@ function judgeForeignVersion(answer: AnswerEvent, isLater: boolean): CheckResult
     result !== undefined &&
     /^202[4-9]-/.test(version);
   if (isDoubtful || (http && !isCarriedWell(http, connection))) return undefined;
+  // The request reached its handler, which may fail for reasons of its own.
+  const isHandled = result !== undefined || code === INTERNAL_ERROR;
   if (code !== VERSION_UNSUPPORTED)
-    return deviation(isLater && !http && result !== undefined, wrongOutcome(answer, VERSION_UNSUPPORTED));
+    return deviation(isLater && !http && isHandled, wrongOutcome(answer, VERSION_UNSUPPORTED));
   const isWhole = isArray(at(error, 'data', 'supported')) && at(error, 'data', 'requested') === version;
   return (
     isWhole ||

@@ -4,6 +4,7 @@ import { activeClients, CLIENT_LABELS, type ClientProfile } from './clients.ts';
 
 const IMPACTS = {
   request: (clients: Text) => msg`With ${clients}, the whole request is refused.`,
+  possibleRequest: (clients: Text) => msg`With ${clients}, the whole request may be refused.`,
   server: (clients: Text) => msg`With ${clients}, all of the server's tools vanish.`,
   tool: (clients: Text) => msg`With ${clients}, this tool is lost or cannot be called.`,
   dropped: (clients: Text) => msg`With ${clients}, some tools may be dropped.`,

@@ -40,6 +40,13 @@ export const REFUSALS = {
     basis: { kind: 'many reports', latest: '2026-09' },
     sources: ['https://github.com/twilio-labs/mcp/issues/56', 'https://github.com/decocms/studio/pull/6874'],
   },
+  nestedPropertyKey: {
+    clients: ['anthropic'],
+    impact: 'possibleRequest',
+    severity: 'warning',
+    basis: { kind: 'few reports', latest: '2026-09' },
+    sources: ['https://github.com/twilio-labs/mcp/issues/56', 'https://github.com/decocms/studio/pull/6874'],
+  },
   anthropicToolName: {
     clients: ['anthropic', 'copilot-cli'],
     impact: 'request',

@@ -30,6 +30,13 @@ async function judge(id, target, clients = 'all') {
   return { findings, ...outcomes[0] };
 }
 
+const LONG = 'e'.repeat(5000);
+const referring = ($ref) =>
+  root({
+    properties: { x: { $ref } },
+    $defs: { short: STRING, 'a/b': { items: { $ref: '#/$defs/long' } }, long: { description: LONG } },
+  });
+
 const CASES = [
   ['root-combinator', 'error', '/inputSchema/anyOf', root({ anyOf: [{}] }), argument({ anyOf: [STRING] })],
   ['root-type', 'error', '/inputSchema', tool({ inputSchema: {} }), root({})],
@@ -175,9 +182,17 @@ const CASES = [
     'large-schema',
     'warning',
     '/inputSchema',
-    root({ title: '\u00e9'.repeat(2600) }),
-    root({ title: 'e'.repeat(2600) }),
+    root({ description: '\u00e9'.repeat(2600) }),
+    root({ description: 'e'.repeat(2600) }),
   ],
+  [
+    'large-schema',
+    'warning',
+    '/inputSchema',
+    root({ properties: { title: { anyOf: [{ description: LONG }] } } }),
+    root({ properties: { description: { anyOf: [{ title: LONG, default: LONG, pattern: LONG }] } } }),
+  ],
+  ['large-schema', 'warning', '/inputSchema', referring('#/$defs/a~1b/items'), referring('#/$defs/short')],
   ['tool-count', 'warning', undefined, [tools(40), tools(41)], tools(80)],
   [
     'output-mismatch',
@@ -304,6 +319,11 @@ describe('profiles', () => {
       /oneOf.*Anthropic API, OpenAI API, the whole request.*Claude Code, this tool is lost/,
     );
     expect(english(hint)).toContain('flat object');
+  });
+
+  it('does not claim that a nested name is refused, since reports differ', async () => {
+    const [{ message }] = (await judge('property-name', argument(objectOf({ $top: STRING })))).findings;
+    expect(english(message)).toContain('may be refused');
   });
 
   it('grades and words a finding for the chosen clients only', async () => {

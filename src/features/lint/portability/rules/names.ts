@@ -1,10 +1,11 @@
 import { asString, at } from '../../../../core/base/json.ts';
 import { msg, shorten, type Text } from '../../../../core/base/text.ts';
 import type { LintTarget } from '../../subject.ts';
-import { type Check, eachNode, eachTool, faultIf, INPUT } from '../check.ts';
+import { type Check, eachNode, eachTool, type Fault, faultIf, INPUT } from '../check.ts';
 import { portabilityRule } from '../portability-rule.ts';
 import type { ClientRefusal } from '../refusal.ts';
 import { REFUSALS } from '../refusals.ts';
+import type { SchemaNode } from '../schema-nodes.ts';
 
 const PROPERTY_KEY = /^[a-zA-Z0-9_.-]{1,64}$/;
 
@@ -94,16 +95,20 @@ export const qualifiedName = portabilityRule({
   ],
 });
 
+function badPropertyName({ property }: SchemaNode): Fault[] {
+  if (property === undefined || PROPERTY_KEY.test(property)) return [];
+  return [
+    { problem: msg`The property name ${shorten(property, 200)} does not match ${PROPERTY_KEY.source}.` },
+  ];
+}
+
 export const propertyName = portabilityRule({
   id: 'portability.property-name',
   title: msg`An argument's name has characters that the Anthropic API refuses`,
   explanation: msg`Names taken from OpenAPI, such as "filter[id]" or "$top", are the usual cause. Nested names are a warning, since one report says that only the top level is checked.`,
   rewrite: msg`Rename the property, and map it back in the handler.`,
   checks: [
-    eachNode(REFUSALS.propertyKey, INPUT, ({ property, parent }) => {
-      if (property === undefined || PROPERTY_KEY.test(property)) return [];
-      const problem = msg`The property name ${shorten(property, 200)} does not match ${PROPERTY_KEY.source}.`;
-      return [{ problem, severity: parent?.parent ? 'warning' : undefined }];
-    }),
+    eachNode(REFUSALS.propertyKey, INPUT, (node) => (node.parent?.parent ? [] : badPropertyName(node))),
+    eachNode(REFUSALS.nestedPropertyKey, INPUT, (node) => (node.parent?.parent ? badPropertyName(node) : [])),
   ],
 });

@@ -14,6 +14,7 @@ import {
   INPUT,
   NO_TOOLS,
 } from '../check.ts';
+import { asCodexReads } from '../codex-schema.ts';
 import { portabilityRule } from '../portability-rule.ts';
 import type { ClientRefusal } from '../refusal.ts';
 import { REFUSALS } from '../refusals.ts';
@@ -77,14 +78,14 @@ const MAX_SCHEMA_BYTES = 5000;
 export const largeSchema = portabilityRule({
   id: 'portability.large-schema',
   title: msg`An input schema is large enough to be trimmed`,
-  explanation: msg`The client trims a large schema by removing its descriptions first, then its definitions, and then its deeper structure.`,
-  rewrite: msg`Remove unused definitions, shorten descriptions, or split the tool.`,
+  explanation: msg`The client trims a large schema by removing its descriptions first, then its definitions, and then its deeper structure. Unused definitions and keywords that it drops, such as title, default and pattern, do not count.`,
+  rewrite: msg`Shorten descriptions, or split the tool.`,
   checks: [
     eachSchema(REFUSALS.largeSchema, INPUT, (root) => {
-      const bytes = Buffer.byteLength(writeJson(root));
+      const bytes = Buffer.byteLength(writeJson(asCodexReads(root)));
       return faultIf(
         bytes > MAX_SCHEMA_BYTES,
-        msg`The input schema takes ${bytes} bytes, and the limit is ${MAX_SCHEMA_BYTES}.`,
+        msg`What the client keeps of the input schema takes ${bytes} bytes, and the limit is ${MAX_SCHEMA_BYTES}.`,
       );
     }),
   ],
