@@ -1,8 +1,9 @@
 // Runs on Node for Windows, by `npm run test:windows`. Vitest's native parts are those of the host, so this is node:test.
 import assert from 'node:assert/strict';
-import { execFileSync } from 'node:child_process';
+import { execFile } from 'node:child_process';
 import { closeSync, openSync, readdirSync } from 'node:fs';
 import { describe, test } from 'node:test';
+import { promisify } from 'node:util';
 import { DESKTOP_CONFIG, mainJob, record, serveDashboard, tapAClient } from '../install/main-job.mjs';
 import { CHANGING, keepASession, reloadUnderAClient } from '../install/restarts.mjs';
 import { call, newUser } from '../install/user.mjs';
@@ -13,6 +14,7 @@ assert.equal(process.platform, 'win32');
 const MCPTAP = [process.execPath, fromRoot('dist/cli.js')];
 const DEMO = [...MCPTAP, 'demo', '--serve'];
 const STUBBORN = [process.execPath, fromRoot('test/windows/stubborn-server.mjs')];
+const CRASHING = [process.execPath, fromRoot('test/windows/crashing-server.mjs')];
 const userOf = (t) => newUser(MCPTAP, (end) => t.after(end));
 
 /** Installs a command as npm does, with a shell script beside the .cmd file, and gives the variables that find it. */
@@ -30,9 +32,8 @@ describe('on Windows', { concurrency: 2, timeout: 540_000 }, () => {
     // conda-forge does not install Node's licence, and this executable is thrown away.
     user.write('LICENSE', 'Node.js is licensed for use as follows.');
     const flags = ['--out', user.path(), '--node-license', user.path('LICENSE')];
-    execFileSync(process.execPath, ['scripts/build-binary.mjs', ...flags], {
+    await promisify(execFile)(process.execPath, ['scripts/build-binary.mjs', ...flags], {
       cwd: fromRoot(''),
-      stdio: 'pipe',
     });
     const binaryUser = user.using([user.path('mcptap.exe')]);
     await tapAClient(binaryUser);
@@ -124,6 +125,14 @@ describe('on Windows', { concurrency: 2, timeout: 540_000 }, () => {
     const tap = user.start(['watch', '--tui', '--script', 'q', '--listen', '0', '--', ...DEMO]);
     const { code, stderr } = await tap.done;
     assert.equal(code, 0, stderr);
+  });
+
+  test('fuzz finds a crash, and saves it as a scenario that fails', async (t) => {
+    const user = userOf(t);
+    const flags = ['--allow-tool', 'math:root?', '--seed', '1', '--max-calls', '30', '-o', 'faults'];
+    const { findings } = await user.json(['fuzz', ...flags, '--', ...CRASHING], { code: 1 });
+    assert.ok(findings.find(({ rule }) => rule === 'fuzz.exit').witness.arguments.n < 0);
+    await user.run(['test', 'faults', '--yes'], { code: 1 });
   });
 
   test('bench puts load on a server', async (t) => {
