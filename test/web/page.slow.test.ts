@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { fill, pick, press, soon, typedIn } from '../dashboard/support.ts';
 import { SECRET, STDIO, save } from '../export/support.ts';
 import { describeInBrowser } from '../support/browser.ts';
-import { DEMO, MCPTAP, official, quoted, sandbox } from '../support/cli.ts';
+import { DEMO, MCPTAP, official, quoted, sandbox, testServer } from '../support/cli.ts';
 import { called, exchange, handshake, writeRecording } from '../support/recording.ts';
 import { connectSdk } from '../support/sdk-clients.ts';
 import { pages, startWeb } from './support.ts';
@@ -133,6 +133,25 @@ describeInBrowser('the viewer', () => {
     await panel.getByText('must be numbers').waitFor();
     await pick(panel, 'Frames');
     expect(await panel.locator('pre').first().textContent()).toContain('"arguments":{"a": 1.50,  "b": []}');
+  });
+
+  test('asks for the input that a server wants, and nests the rounds under the call', async () => {
+    const { page, panel, row } = await open((await startWeb(sandbox())).url);
+    await press(page, 'Call a tool N');
+    await fill(panel, 'Server: a command, a URL or @name', quoted(testServer('sdk2')));
+    await fill(panel, 'Tool', 'book');
+    await fill(panel, 'Arguments, sent exactly as typed', '{"city": "Oslo"}');
+    await page.keyboard.press('Control+Enter');
+    await press(page, 'Run it');
+    await row('book').getByText('needs input').waitFor();
+    await fill(page, 'n (number, required)', '3');
+    await page.keyboard.press('Control+Enter');
+    await page.getByLabel(/boolean, required/).selectOption('true');
+    await page.locator('dialog [type=submit]').click();
+    await soon(() => panel.locator('.result pre').allTextContents()).toEqual([
+      expect.stringMatching(/Oslo.*3|3.*Oslo/),
+    ]);
+    expect(await row('book').locator('.count').textContent()).toBe('4');
   });
 
   test('opens a dropped file, links findings to calls, and compares two sessions', async () => {

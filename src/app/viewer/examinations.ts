@@ -2,8 +2,6 @@ import { within } from '../../core/base/timers.ts';
 import type { Finding } from '../../core/report/report.ts';
 import type { RowIndex } from '../../features/viewer/index/row-index.ts';
 import type { Findings } from '../../features/viewer/shapes.ts';
-import { check } from '../operations/check.ts';
-import { triage } from '../operations/triage.ts';
 import type { Runtime } from '../runtime.ts';
 import { LatestResult } from './latest-result.ts';
 import { linkedFindings } from './linked-findings.ts';
@@ -74,6 +72,11 @@ export async function examine(
   path: string,
   index: () => Promise<RowIndex>,
 ): Promise<Finding[]> {
+  // The first rows do not wait for the rules to load.
+  const [{ triage }, { check }] = await Promise.all([
+    import('../operations/triage.ts'),
+    import('../operations/check.ts'),
+  ]);
   const triaged = await triage(runtime, path, {});
   // A server that failed at its start leaves no message, and check refuses a file without any.
   const checked = (await index()).hasMessages

@@ -13,11 +13,14 @@ import { inspectEntry } from '../servers/named-server.ts';
 import type { Source } from './source.ts';
 
 const MAX_SERVERS = 100;
+const CONFIG_KEPT_MS = 15_000;
+
+const lastLooks = new WeakMap<Runtime, { at: number; servers: Promise<ConfiguredServer[]> }>();
 
 /** The servers that some sources talked to, each with the tools that it listed last. */
 export async function knownServers(runtime: Runtime, sources: readonly Source[]): Promise<KnownServer[]> {
   const known = new Map<string, KnownServer>();
-  const entries = await configuredServers(runtime);
+  const entries = sources.length > 0 ? await recentlyConfigured(runtime) : [];
   for (const source of sources) {
     for (const peer of source.index.table.peers) {
       const server = serverOf(source, peer, entries);
@@ -52,6 +55,15 @@ function serverOf(
   return entry?.reference ?? address;
 }
 
+/** A page asks every few seconds while a tap runs, and each look reads every client's config. */
+function recentlyConfigured(runtime: Runtime): Promise<ConfiguredServer[]> {
+  const last = lastLooks.get(runtime);
+  if (last && performance.now() - last.at < CONFIG_KEPT_MS) return last.servers;
+  const servers = configuredServers(runtime);
+  lastLooks.set(runtime, { at: performance.now(), servers });
+  return servers;
+}
+
 async function configuredServers(runtime: Runtime): Promise<ConfiguredServer[]> {
   try {
     const { entries } = await scanAll(runtime);
@@ -77,10 +89,10 @@ function listedTools(index: RowIndex, address: string): string[] {
   const tools = new Map<string | undefined, string>();
   for (let row = index.count - 1; row >= 0; row--) {
     const { method, status } = table.traits(row);
-    if (method !== 'tools/list' || status !== 'ok' || table.answer.get(row) === NONE) continue;
+    if (method !== 'tools/list' || status !== 'ok' || table.answer(row) === NONE) continue;
     if (table.peerOf(row).address !== address) continue;
-    const [request, answer] = [table.opener, table.answer].map(
-      (entry) => index.read(entry.get(row))?.message?.body,
+    const [request, answer] = [table.opener(row), table.answer(row)].map(
+      (entry) => index.read(entry)?.message?.body,
     );
     for (const tool of objectsIn(at(answer, 'result', 'tools')).reverse())
       tools.set(asString(tool.name), writeJson(tool));

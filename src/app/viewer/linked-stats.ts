@@ -4,7 +4,6 @@ import { parseFilter } from '../../core/trace/filter/parse-filter.ts';
 import { isUnused, type StatsReport } from '../../features/stats/report.ts';
 import { rowKey } from '../../features/viewer/list/rows.ts';
 import type { Stats, StatsAnswer } from '../../features/viewer/shapes.ts';
-import { stats } from '../operations/stats.ts';
 import type { Runtime } from '../runtime.ts';
 import { LatestResult } from './latest-result.ts';
 import { quietRuntime } from './quiet-runtime.ts';
@@ -27,6 +26,7 @@ export class StatsReports {
   }
 
   async of(chosen: readonly Source[], filterText: string): Promise<StatsAnswer> {
+    const { stats } = await import('../operations/stats.ts');
     const filter = parseFilter(filterText);
     const sources = chosen.filter(({ followed }) => followed.failure === undefined);
     const key = JSON.stringify([sources.map(({ id }) => id), filterText]);

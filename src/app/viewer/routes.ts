@@ -3,11 +3,8 @@ import { msg } from '../../core/base/text.ts';
 import { SORTS } from '../../features/viewer/list/row-list.ts';
 import { timelineOf } from '../../features/viewer/list/timeline.ts';
 import { ApiError, type ApiRequest, type Route, withBody } from '../../net/api/route.ts';
-import { compareSources } from './compare-sources.ts';
 import { ConsentNeeded } from './consent.ts';
-import { knownServers } from './known-servers.ts';
 import type { ListQuery } from './lists.ts';
-import { selectedScenario } from './selected-scenario.ts';
 import type { Source } from './source.ts';
 import type { Viewer } from './viewer.ts';
 
@@ -31,7 +28,7 @@ export const ROUTES: readonly Route<Viewer>[] = [
     method: 'GET',
     path: '/api/sessions',
     summary: msg`List the recordings that can be shown`,
-    run: async ({ control }) => ({ sessions: await control.sources.list() }),
+    run: async ({ control }) => ({ sessions: await control.sources.list(), asks: control.sender.asks.open }),
   },
   {
     method: 'GET',
@@ -89,7 +86,8 @@ export const ROUTES: readonly Route<Viewer>[] = [
     path: '/api/comparison',
     summary: msg`Compare the answers of two sessions`,
     query: SESSIONS,
-    run(request) {
+    async run(request) {
+      const { compareSources } = await import('./compare-sources.ts');
       const [before, after, third] = sourcesOf(request);
       if (!before || !after || third) throw new ApiError(422, msg`It must name two sessions.`, '?sessions');
       return compareSources(request.control.context.runtime, before, after);
@@ -100,9 +98,10 @@ export const ROUTES: readonly Route<Viewer>[] = [
     path: '/api/servers',
     summary: msg`List the recorded servers and their tools`,
     query: SESSIONS,
-    run: async (request) => ({
-      servers: await knownServers(request.control.context.runtime, sourcesOf(request)),
-    }),
+    async run(request) {
+      const { knownServers } = await import('./known-servers.ts');
+      return { servers: await knownServers(request.control.context.runtime, sourcesOf(request)) };
+    },
   },
   withBody(
     {
@@ -132,15 +131,29 @@ export const ROUTES: readonly Route<Viewer>[] = [
   withBody(
     {
       method: 'POST',
+      path: '/api/answer',
+      summary: msg`Answer a server's request for input, or decline it`,
+      body: z.strictObject({ id: z.int(), content: z.string().optional() }),
+    },
+    ({ control }, { id, content }) => {
+      control.sender.asks.answer(id, content);
+      return {};
+    },
+  ),
+  withBody(
+    {
+      method: 'POST',
       path: '/api/scenario',
       summary: msg`Make a scenario of some calls`,
       body: z.strictObject({ keys: z.array(z.string()).min(1).max(MAX_SELECTED) }),
     },
-    ({ control }, { keys }) =>
-      selectedScenario(
+    async ({ control }, { keys }) => {
+      const { selectedScenario } = await import('./selected-scenario.ts');
+      return selectedScenario(
         control.context,
         keys.map((key) => control.sources.rowAt(key)),
-      ),
+      );
+    },
   ),
   withBody(
     {

@@ -62,7 +62,7 @@ function setUpRows(index: RowIndex, selected: ReadonlySet<number>, address: stri
     if (isOpening && connections.has(table.connection.get(row))) own.push(row);
     const isListing = method === 'server/discover' || LISTS.some((list) => list.method === method);
     if (!isListing || status !== 'ok' || table.peerOf(row).address !== address) continue;
-    const request = index.read(table.opener.get(row))?.message;
+    const request = index.read(table.opener(row))?.message;
     const isLaterPage = request?.kind === 'request' && request.params.cursor !== undefined;
     latest.set(method, isLaterPage ? [...(latest.get(method) ?? []), row] : [row]);
   }

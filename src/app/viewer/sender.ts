@@ -9,6 +9,8 @@ import { allOf } from '../../core/trace/sink.ts';
 import { listAll } from '../../net/client/listing.ts';
 import type { Server } from '../../net/transport/server-address.ts';
 import { type OpenServer, openServer } from '../servers/open-server.ts';
+import { nameOfServer } from '../servers/resolve-server.ts';
+import { Asks, CAPABILITIES } from './asks.ts';
 import { Consents } from './consent.ts';
 import { nextRowIn, SentRecording } from './sent-recording.ts';
 import type { Source, ViewerContext } from './source.ts';
@@ -42,6 +44,7 @@ interface Link extends OpenServer {
 export class Sender {
   /** The key of each row that was sent again, by the key of the new row. */
   readonly origins = new Map<string, string>();
+  readonly asks: Asks;
   readonly #context: ViewerContext;
   readonly #consents: Consents;
   readonly #recording: SentRecording;
@@ -52,6 +55,7 @@ export class Sender {
 
   constructor(context: ViewerContext, sources: Sources, timeoutMs: number) {
     this.#context = context;
+    this.asks = new Asks(context.runtime);
     this.#consents = new Consents(context);
     this.#recording = new SentRecording(context.runtime, sources);
     this.#sources = sources;
@@ -132,6 +136,8 @@ export class Sender {
     };
     const opened = await openServer(this.#context.runtime, server, {
       timeoutMs: this.#timeoutMs,
+      capabilities: CAPABILITIES,
+      answer: this.asks.answererFor(label ?? server.name ?? nameOfServer(server)),
       preferredEra: era && { legacy, modern }[era],
       observe: () => ({ write, flush: () => sink.flush?.() }),
     });

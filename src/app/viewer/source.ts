@@ -82,10 +82,6 @@ export class Source {
     return `${this.info?.size} ${this.info?.lastActiveAt}`;
   }
 
-  get isOpen(): boolean {
-    return this.#followed !== undefined;
-  }
-
   describe(): Session {
     const { runtime, translator } = this.#context;
     const { id, name, kind, info, isDefault } = this;

@@ -101,7 +101,8 @@ export class Sources {
       source.closeIfUnused();
       if (stats)
         source.info = await this.#describe({ path: source.path, size: stats.size, changedAt: stats.mtimeMs });
-      else if (source.kind === 'recent' && !source.isOpen) {
+      else if (source.kind === 'recent') {
+        source.close();
         this.#byId.delete(source.id);
         this.#described.delete(source.path);
       }

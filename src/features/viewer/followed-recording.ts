@@ -12,6 +12,7 @@ import { type IndexOptions, RowIndex } from './index/row-index.ts';
 const LF = 0x0a;
 const CHUNK_BYTES = 2 ** 16;
 const POLL_MS = 150;
+const IDLE_POLL_MS = 500;
 /** So much of what was read last must still be there, or the file has been written anew. */
 const TAIL_BYTES = 256;
 /** A file that grew this recently counts as being written, even if no tap is known to write it. */
@@ -72,7 +73,7 @@ export class FollowedRecording {
       }
       this.#noteEnd(true);
       this.#isIdle = true;
-      while (!signal.aborted && !hasChanged(before, this.#stats())) await pause(2 * POLL_MS, signal);
+      while (!signal.aborted && !hasChanged(before, this.#stats())) await pause(IDLE_POLL_MS, signal);
       this.#isIdle = signal.aborted;
     }
     this.#noteEnd(true);
@@ -150,7 +151,7 @@ export class FollowedRecording {
         this.#noteEnd(!this.isLive);
         const current = this.#stats();
         if (current && !isSameFile(current, fstatSync(descriptor))) break;
-        await pause(POLL_MS, signal);
+        await pause(this.isLive ? POLL_MS : IDLE_POLL_MS, signal);
       }
     }
     done.abort();

@@ -35,7 +35,13 @@ export const Session = z.object({
   problem: z.optional(Problem),
 });
 export type Session = z.infer<typeof Session>;
-export const Sessions = z.object({ sessions: z.array(Session) });
+
+/** A form that a server wants filled in. Its schema is JSON text. */
+export const Ask = z.object({ id: z.number(), server: z.string(), message: z.string(), schema: z.string() });
+export type Ask = z.infer<typeof Ask>;
+
+export const Sessions = z.object({ sessions: z.array(Session), asks: z.array(Ask) });
+export type Sessions = z.infer<typeof Sessions>;
 
 /** What the index knows of a row without reading the file. */
 export const RowFacts = z.object({

@@ -16,8 +16,7 @@ export function showReadingProgress(
   reading: ReadingFacts,
 ): ReadingProgress | undefined {
   const { path, size, passes, isFollowed, isStreamed } = reading;
-  // Left alone, the heap grows to four times what is in use, and large frames fill that with garbage.
-  if (size > LARGE_BYTES) process.getBuiltinModule('node:v8').setFlagsFromString('--heap-growing-percent=40');
+  if (size > LARGE_BYTES) keepHeapSmall();
   const isTerminalBusy = isFollowed || (isStreamed && host.stdout.isTTY);
   if (!host.stderr.isTTY || host.env.TERM === 'dumb' || isTerminalBusy) return undefined;
   const line = new ProgressLine(screen);
@@ -35,4 +34,9 @@ export function showReadingProgress(
     },
     clear: () => line.clear(),
   };
+}
+
+/** Left alone, the heap grows to four times what is in use, and large frames fill that with garbage. */
+export function keepHeapSmall(): void {
+  process.getBuiltinModule('node:v8').setFlagsFromString('--heap-growing-percent=40');
 }

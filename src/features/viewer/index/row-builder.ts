@@ -8,9 +8,9 @@ import { type Step, Steps } from '../../../core/trace/steps.ts';
 import { sensibleMs } from '../../export/wall-clock.ts';
 import { ConnectionTable, type IndexedConnection, type NameOf } from './connection-table.ts';
 import type { Place } from './event-store.ts';
-import { type Entry, NONE, type RowTable, type Traits } from './row-table.ts';
+import { type Entry, NONE, type RowTable } from './row-table.ts';
+import type { Traits } from './shared-traits.ts';
 
-const MAX_SIZE = 2 ** 31 - 1;
 const NO_TEXT: readonly string[] = [];
 
 /** What a row has beside the facts of its group. */
@@ -98,8 +98,8 @@ export class RowBuilder {
     connection.logRow = table.traits(row).kind === 'stderr' ? row : undefined;
     if (step.event.kind === 'http') return;
     const isResponse = step.kind === 'response' && step.call?.from === own?.from;
-    if (table.opener.get(row) === NONE) table.opener.set(row, entry);
-    else if (isResponse && !group.isPending && table.answer.get(row) === NONE) table.answer.set(row, entry);
+    if (table.opener(row) === NONE) table.setOpener(row, entry);
+    else if (isResponse && !group.isPending && table.answer(row) === NONE) table.setAnswer(row, entry);
     else table.nested.set(row, table.nested.get(row) + 1);
     if (!own || step.call?.from !== own.from || own.waitsFor === 'task') return;
     const wantsInput = at(step.call?.response?.result, 'resultType') === 'input_required';
@@ -109,7 +109,7 @@ export class RowBuilder {
   #addEntry(row: number, { step, entry, connection }: Placed): number {
     const number = this.#table.addEntry(row, entry, connection.number);
     const isOpener = step.event.kind === 'http' && this.#table.traits(row).kind === 'http';
-    if (isOpener && this.#table.opener.get(row) === NONE) this.#table.opener.set(row, number);
+    if (isOpener && this.#table.opener(row) === NONE) this.#table.setOpener(row, number);
     return number;
   }
 
@@ -140,8 +140,8 @@ export class RowBuilder {
     else this.#pending.delete(group);
     const facts = this.#isOver ? group.asLeftOpen() : group;
     table.setTraits(own.row, traitsOf(own, facts, group.isPending));
-    table.durationMs.set(own.row, facts.durationMs === undefined ? Number.NaN : sensibleMs(facts.durationMs));
-    table.size.set(own.row, Math.min(MAX_SIZE, group.size));
+    table.setDuration(own.row, facts.durationMs);
+    table.size.set(own.row, group.size);
     if (table.lastEntry(own.row) < since) table.noteChange(own.row);
   }
 }

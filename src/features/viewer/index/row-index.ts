@@ -88,7 +88,7 @@ export class RowIndex implements Rows {
   }
 
   start(row: number): number {
-    return this.table.start.get(row);
+    return this.table.start(row);
   }
 
   facts(row: number): RowFacts {
@@ -96,7 +96,6 @@ export class RowIndex implements Rows {
     const { kind, from, method, tool, status, waitsFor, isError, isQuiet, httpStatus, errorCode } =
       table.traits(row);
     const { name, serverInfoName } = table.peerOf(row);
-    const durationMs = table.durationMs.get(row);
     // A spread would take most of the time of a filter over a million rows.
     return {
       kind,
@@ -111,8 +110,8 @@ export class RowIndex implements Rows {
       isQuiet,
       httpStatus,
       errorCode,
-      start: table.start.get(row),
-      durationMs: Number.isNaN(durationMs) ? undefined : durationMs,
+      start: table.start(row),
+      durationMs: table.durationMs(row),
       size: table.size.get(row),
     };
   }
@@ -131,7 +130,7 @@ export class RowIndex implements Rows {
     const isCall = facts.kind === 'call';
     const small = (entry: number) =>
       entry !== NONE && table.entry(entry).length <= MAX_PREVIEWED_BYTES ? this.read(entry) : undefined;
-    const first = isCall ? small(table.opener.get(row)) : this.read(table.opener.get(row));
+    const first = isCall ? small(table.opener(row)) : this.read(table.opener(row));
     const step = !isCall && first ? new Steps().of(first.event)[first.part] : undefined;
     const target = first?.message?.kind === 'request' ? targetOf(first.message) : facts.tool;
     return {
@@ -140,7 +139,7 @@ export class RowIndex implements Rows {
       label: step && this.#options.translate(this.#options.labelOf(step)),
       target: target?.slice(0, MAX_TARGET_LENGTH),
       preview: first ? previewOf(first.event, first.message) : '…',
-      errorText: facts.isError ? errorTextOf(small(table.answer.get(row))?.message) : undefined,
+      errorText: facts.isError ? errorTextOf(small(table.answer(row))?.message) : undefined,
       nested: table.nested.get(row),
     };
   }
@@ -148,7 +147,7 @@ export class RowIndex implements Rows {
   detail(row: number, limits: DetailLimits): Detail {
     const { table } = this;
     const { name, serverInfoName, ...peer } = table.peerOf(row);
-    const [opener, answer] = [table.opener.get(row), table.answer.get(row)];
+    const [opener, answer] = [table.opener(row), table.answer(row)];
     const all = table.entriesOf(row);
     const half = limits.steps / 2;
     const kept = all.filter((entry, at) => at < half || at >= all.length - half || entry === answer);
@@ -175,7 +174,7 @@ export class RowIndex implements Rows {
         role,
         from: senderOf(event),
         label: this.#options.translate(this.#options.labelOf(step)),
-        afterMs: sensibleMs(table.startOfConnection(row, entry) + event.t - table.start.get(row)),
+        afterMs: sensibleMs(table.startOfConnection(row, entry) + event.t - table.start(row)),
         line,
         isTrouble: isTrouble(step),
         text,

@@ -1,15 +1,11 @@
-import { shorten } from '../../../core/base/text.ts';
+import { sensibleMs } from '../../export/wall-clock.ts';
 import { PagedColumn } from '../list/paged-column.ts';
-import type { Peer, RowFacts } from '../shapes.ts';
+import type { Peer } from '../shapes.ts';
 import type { Place } from './event-store.ts';
+import { Interned } from './interned.ts';
+import { SharedTraits, type Traits } from './shared-traits.ts';
 
 export const NONE = -1;
-/** Past so many different traits, rows lose their names, so that made-up names cannot fill the memory. */
-const MAX_NAMED_TRAITS = 100_000;
-const MAX_NAME_LENGTH = 300;
-
-/** The facts that many rows share. Each combination is kept once. */
-export type Traits = Omit<RowFacts, 'server' | 'serverInfoName' | 'start' | 'durationMs' | 'size'>;
 
 /** A step of the recording, by where it can be read. `part` is its place in a batch. */
 export interface Entry extends Place {
@@ -27,24 +23,24 @@ export interface NamedPeer extends Peer {
 export class RowTable {
   count = 0;
   entryCount = 0;
-  readonly start = new PagedColumn(Float64Array);
-  /** NaN while it is not known. */
-  readonly durationMs = new PagedColumn(Float64Array);
-  readonly size = new PagedColumn(Int32Array);
-  readonly nested = new PagedColumn(Int32Array);
-  readonly connection = new PagedColumn(Int32Array);
-  /** Entries: the one that made the row, the one with its answer, and the range in which all of its own lie. */
-  readonly opener = new PagedColumn(Int32Array);
-  readonly answer = new PagedColumn(Int32Array);
-  readonly #first = new PagedColumn(Int32Array);
-  readonly #last = new PagedColumn(Int32Array);
-  readonly #traits = new PagedColumn(Int32Array);
-  readonly #allTraits = new Interned<Traits>();
+  /** In microseconds. A duration is NONE while it is not known. */
+  readonly #start = new PagedColumn();
+  readonly #duration = new PagedColumn();
+  readonly size = new PagedColumn({ isSparse: true });
+  readonly nested = new PagedColumn({ isSparse: true });
+  readonly connection = new PagedColumn();
+  readonly #first = new PagedColumn();
+  /** The entries that made the row and that hold its answer, and its last. Each counts from 1 at its first. */
+  readonly #opener = new PagedColumn({ isSparse: true });
+  readonly #answer = new PagedColumn({ isSparse: true });
+  readonly #last = new PagedColumn({ isSparse: true });
+  readonly #traits = new PagedColumn();
+  readonly #allTraits = new SharedTraits();
 
-  readonly #entryRow = new PagedColumn(Int32Array);
-  readonly #offset = new PagedColumn(Float64Array);
-  readonly #length = new PagedColumn(Int32Array);
-  readonly #line = new PagedColumn(Int32Array);
+  readonly #entryRow = new PagedColumn();
+  readonly #offset = new PagedColumn();
+  readonly #length = new PagedColumn();
+  readonly #line = new PagedColumn();
   /** Batches are rare. */
   readonly #parts = new Map<number, number>();
 
@@ -52,17 +48,15 @@ export class RowTable {
   readonly #otherConnections = new Map<number, number>();
 
   /** By connection. */
-  readonly connectionStart = new PagedColumn(Float64Array);
-  readonly #peer = new PagedColumn(Int32Array);
+  readonly connectionStart = new PagedColumn();
+  readonly #peer = new PagedColumn();
   readonly #allPeers = new Interned<NamedPeer>();
 
   addRow(connection: number, start: number): number {
     const row = this.count++;
     this.connection.set(row, connection);
-    this.start.set(row, start);
-    this.durationMs.set(row, Number.NaN);
-    this.opener.set(row, NONE);
-    this.answer.set(row, NONE);
+    this.#start.set(row, Math.round(start * 1000));
+    this.#duration.set(row, NONE);
     this.#first.set(row, this.entryCount);
     return row;
   }
@@ -76,17 +70,47 @@ export class RowTable {
     if (part > 0) this.#parts.set(entry, part);
     if (connection !== undefined && connection !== this.connection.get(row))
       this.#otherConnections.set(entry, connection);
-    this.#last.set(row, entry);
+    this.#setEntry(this.#last, row, entry);
     return entry;
   }
 
   /** Entries are also the log of changes, so a change without a step gets an empty one. */
   noteChange(row: number): void {
-    this.addEntry(row, { offset: 0, length: 0, line: 0, part: 0 });
+    const previous = this.entry(this.entryCount - 1);
+    this.addEntry(row, { ...previous, length: 0, part: 0 });
+  }
+
+  start(row: number): number {
+    return this.#start.get(row) / 1000;
+  }
+
+  durationMs(row: number): number | undefined {
+    const duration = this.#duration.get(row);
+    return duration === NONE ? undefined : duration / 1000;
+  }
+
+  setDuration(row: number, ms: number | undefined): void {
+    this.#duration.set(row, ms === undefined ? NONE : Math.round(sensibleMs(ms) * 1000));
+  }
+
+  opener(row: number): number {
+    return this.#entryIn(this.#opener, row);
+  }
+
+  setOpener(row: number, entry: number): void {
+    this.#setEntry(this.#opener, row, entry);
+  }
+
+  answer(row: number): number {
+    return this.#entryIn(this.#answer, row);
+  }
+
+  setAnswer(row: number, entry: number): void {
+    this.#setEntry(this.#answer, row, entry);
   }
 
   lastEntry(row: number): number {
-    return this.#last.get(row);
+    return this.#entryIn(this.#last, row);
   }
 
   rowOf(entry: number): number {
@@ -95,7 +119,7 @@ export class RowTable {
 
   changedRow(entry: number): number | undefined {
     const row = this.#entryRow.get(entry);
-    return this.#last.get(row) === entry ? row : undefined;
+    return this.lastEntry(row) === entry ? row : undefined;
   }
 
   entry(entry: number): Entry {
@@ -114,7 +138,7 @@ export class RowTable {
 
   entriesOf(row: number): number[] {
     const entries: number[] = [];
-    for (let entry = this.#first.get(row), last = this.#last.get(row); entry <= last; entry++)
+    for (let entry = this.#first.get(row), last = this.lastEntry(row); entry <= last; entry++)
       if (this.#entryRow.get(entry) === row && this.#length.get(entry) > 0) entries.push(entry);
     return entries;
   }
@@ -124,7 +148,7 @@ export class RowTable {
     const found = new Map<number, number[]>();
     for (let entry = 0; entry < this.entryCount && lines.size > 0; entry++) {
       const line = this.#line.get(entry);
-      if (line === 0 || !lines.has(line)) continue;
+      if (!lines.has(line) || this.#length.get(entry) === 0) continue;
       if (!found.has(line)) found.set(line, []);
       found.get(line)?.push(this.#entryRow.get(entry));
     }
@@ -135,19 +159,8 @@ export class RowTable {
     return this.#allTraits.at(this.#traits.get(row));
   }
 
-  setTraits(row: number, given: Traits): void {
-    const { kind, from, status, waitsFor, isError, isQuiet, httpStatus, errorCode } = given;
-    const key = `${kind} ${from} ${status} ${waitsFor} ${isError} ${isQuiet} ${httpStatus} ${errorCode}`;
-    const method = given.method && shorten(given.method, MAX_NAME_LENGTH);
-    const tool = given.tool && shorten(given.tool, MAX_NAME_LENGTH);
-    const named = `${key} ${method?.length} ${method} ${tool}`;
-    const all = this.#allTraits;
-    const number =
-      all.numberOf(named) ??
-      (all.count < MAX_NAMED_TRAITS
-        ? all.add(named, { ...given, method, tool })
-        : (all.numberOf(key) ?? all.add(key, { ...given, method: '…', tool: undefined })));
-    this.#traits.set(row, number);
+  setTraits(row: number, traits: Traits): void {
+    this.#traits.set(row, this.#allTraits.numberFor(traits));
   }
 
   get peers(): readonly NamedPeer[] {
@@ -159,31 +172,15 @@ export class RowTable {
   }
 
   setPeer(connection: number, peer: NamedPeer): void {
-    const key = JSON.stringify(peer);
-    this.#peer.set(connection, this.#allPeers.numberOf(key) ?? this.#allPeers.add(key, peer));
-  }
-}
-
-class Interned<Value> {
-  readonly #numbers = new Map<string, number>();
-  readonly values: Value[] = [];
-
-  get count(): number {
-    return this.values.length;
+    this.#peer.set(connection, this.#allPeers.intern(peer));
   }
 
-  numberOf(key: string): number | undefined {
-    return this.#numbers.get(key);
+  #entryIn(column: PagedColumn, row: number): number {
+    const place = column.get(row);
+    return place === 0 ? NONE : this.#first.get(row) + place - 1;
   }
 
-  add(key: string, value: Value): number {
-    this.#numbers.set(key, this.values.length);
-    return this.values.push(value) - 1;
-  }
-
-  at(number: number): Value {
-    const value = this.values[number];
-    if (value === undefined) throw new RangeError(`The index has no value ${number}.`);
-    return value;
+  #setEntry(column: PagedColumn, row: number, entry: number): void {
+    column.set(row, entry - this.#first.get(row) + 1);
   }
 }

@@ -12,7 +12,7 @@ const CHANGES_PER_CLOCK_READ = 64;
 /** Which rows of a session a filter selects. It goes through each change once, so a live list stays cheap. */
 export class RowMatches {
   readonly rows: Rows;
-  readonly verdicts = new PagedColumn(Uint8Array);
+  readonly verdicts = new PagedColumn({ isSparse: true });
   /** How many changes it has been through. */
   seen = 0;
   /** Goes up when a row enters or leaves the list. */

@@ -8,6 +8,7 @@ import { SUCCESS } from '../exit-codes.ts';
 import { optional, toggle } from '../flag.ts';
 import { address } from '../listen-flags.ts';
 import { openInBrowser } from '../person.ts';
+import { keepHeapSmall } from '../reading-progress.ts';
 
 const listenFlag = optional(
   '--listen <[host:]port>',
@@ -23,6 +24,8 @@ export const command: Command = {
   async run(context) {
     const recordings = context.takeRest();
     context.expectNoMore();
+    // A large recording may be opened at any time.
+    keepHeapSmall();
     const stop = context.interruption;
     const { url, close } = await web(context.runtime, {
       ...(context.get(listenFlag) ?? { host: '127.0.0.1', port: 0 }),

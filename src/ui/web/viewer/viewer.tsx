@@ -8,6 +8,7 @@ import { view } from '../state/view.ts';
 import { t } from '../words.ts';
 import { usePolled } from './data/use-polled.ts';
 import type { ViewerData } from './data/viewer-data.ts';
+import { AskDialog } from './send/ask-dialog.tsx';
 import { update, work } from './work.ts';
 import { Workspace } from './workspace.tsx';
 
@@ -15,13 +16,14 @@ const POLL_MS = 1000;
 const READING_POLL_MS = 300;
 
 export function Viewer({ data }: { readonly data: ViewerData }): JSX.Element {
-  const { value: sessions } = usePolled('sessions', data.sessions, {
+  const { value } = usePolled('sessions', data.sessions, {
     revision: work.changes,
     again(last) {
       if (!data.actions || view.connection === 'locked') return undefined;
-      return last?.some(({ progress }) => progress !== undefined) ? READING_POLL_MS : POLL_MS;
+      return last?.sessions.some(({ progress }) => progress !== undefined) ? READING_POLL_MS : POLL_MS;
     },
   });
+  const { sessions, asks: [ask] = [] } = value ?? {};
   const isLocked = view.connection === 'locked';
   const files = sessions?.filter(({ kind, isDefault }) => kind === 'file' && isDefault) ?? [];
   const title = [...files.map(({ name }) => name), 'mcptap'].join(' · ');
@@ -49,6 +51,9 @@ export function Viewer({ data }: { readonly data: ViewerData }): JSX.Element {
       )}
       {!sessions && view.connection === 'lost' && (
         <p class="banner">{t(msg`The server did not answer. Check that it is running.`)}</p>
+      )}
+      {ask && data.actions && view.connection === 'live' && (
+        <AskDialog key={ask.id} actions={data.actions} ask={ask} />
       )}
       <Toast />
     </>

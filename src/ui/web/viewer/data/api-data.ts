@@ -16,7 +16,7 @@ const Refusal = z.object({ error: z.string(), problem: z.optional(shapes.Problem
 type Query = Readonly<Record<string, string | number | boolean | undefined>>;
 
 export const API_DATA: ViewerData = {
-  sessions: async () => (await get(shapes.Sessions, 'sessions')).sessions,
+  sessions: () => get(shapes.Sessions, 'sessions'),
   rows: (list, request) =>
     get(shapes.RowPage, 'rows', { ...queryOf(list), sort: list.sort, all: list.showsAll, ...request }),
   detail: (key) => get(shapes.Detail, `rows/${encodeURIComponent(key)}`),
@@ -28,6 +28,7 @@ export const API_DATA: ViewerData = {
   actions: {
     send: (to, request) => withSlowSign(post(shapes.Sent, 'send', { ...to, ...request })),
     tools: (to) => withSlowSign(post(shapes.ListedTools, 'tools', to)),
+    answer: (id, content) => post(z.object({}), 'answer', { id, content }),
     compare: (before, after) => get(shapes.Comparison, 'comparison', { sessions: `${before},${after}` }),
     scenario: (keys) => withSlowSign(post(shapes.SavedScenario, 'scenario', { keys })),
     async open(file, onProgress) {

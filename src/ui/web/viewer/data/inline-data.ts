@@ -33,7 +33,7 @@ export function takeInlineData(): ViewerData | undefined {
   };
   return {
     exportedBy: version,
-    sessions: async () => [session],
+    sessions: async () => ({ sessions: [session], asks: [] }),
     rows: async (list, request) => listOf(list).page(request),
     detail: async (key) => rows.detail(parseRowKey(key).row),
     timeline: async (list) => timelineOf(await listOf(list).whole()),

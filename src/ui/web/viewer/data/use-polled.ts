@@ -2,6 +2,9 @@ import { useEffect, useRef, useState } from 'preact/hooks';
 import type { Text } from '../../../../core/base/text.ts';
 import { asRequestError } from '../../api/request.ts';
 
+const REST_FACTOR = 3;
+const MAX_REST_MS = 15_000;
+
 export interface Loaded<Value> {
   /** While another subject loads, this is still the last one's, so that nothing flickers. */
   readonly value?: Value | undefined;
@@ -29,6 +32,7 @@ export function usePolled<Value>(
     let isWanted = true;
     let timer: number | undefined;
     const run = async (): Promise<void> => {
+      const began = performance.now();
       let value: Value | undefined;
       try {
         value = await latest.current.load();
@@ -43,7 +47,10 @@ export function usePolled<Value>(
           }));
       }
       const delay = isWanted ? latest.current.again?.(value) : undefined;
-      if (delay !== undefined) timer = setTimeout(() => whenVisible(() => isWanted && run()), delay);
+      // What takes the server long is asked for less often.
+      const rest = Math.min(MAX_REST_MS, (performance.now() - began) * REST_FACTOR);
+      if (delay !== undefined)
+        timer = setTimeout(() => whenVisible(() => isWanted && run()), Math.max(delay, rest));
     };
     void run();
     return () => {

@@ -25,7 +25,7 @@ export interface TypedRequest {
 
 /** All that the page knows comes through this, from the API or from inside an export. */
 export interface ViewerData {
-  sessions(): Promise<shapes.Session[]>;
+  sessions(): Promise<shapes.Sessions>;
   rows(list: ListChoice, request: PageRequest): Promise<shapes.RowPage>;
   detail(key: string): Promise<shapes.Detail>;
   timeline(list: ListChoice): Promise<shapes.Timeline>;
@@ -42,6 +42,8 @@ export interface ViewerData {
 export interface Actions {
   send(to: Destination, request: TypedRequest): Promise<shapes.Sent>;
   tools(to: Destination): Promise<shapes.ListedTools>;
+  /** Without content it declines. */
+  answer(ask: number, content: string | undefined): Promise<unknown>;
   compare(before: string, after: string): Promise<shapes.Comparison>;
   scenario(keys: readonly string[]): Promise<shapes.SavedScenario>;
   /** Resolves to the id of the new session. */

@@ -4,6 +4,7 @@ import { msg } from '../../../../core/base/text.ts';
 import { formatBytes, formatDuration } from '../../../../core/base/units.ts';
 import type { Detail, Finding, KnownServer } from '../../../../features/viewer/shapes.ts';
 import { escapeLine } from '../../../view/escape.ts';
+import { attempt } from '../../api/request.ts';
 import { Choice } from '../../parts/choice.tsx';
 import { CopyButton } from '../../parts/copy-button.tsx';
 import { t } from '../../words.ts';
@@ -14,7 +15,7 @@ import { count, nameOf } from '../parts/words.ts';
 import { go, place } from '../place.ts';
 import { FindingCard } from '../views/findings-view.tsx';
 import { update, work } from '../work.ts';
-import { commandOf, draftOf } from './messages.ts';
+import { commandOf, draftOf, withJoinedLogs } from './messages.ts';
 import { Overview } from './overview.tsx';
 import { StepList } from './steps.tsx';
 
@@ -63,7 +64,10 @@ export function DetailPanel({ data, call, revision, findings, servers }: Props):
     [
       'findings',
       <>
-        {t(msg`Findings`)} <span class="count bad">{own.length}</span>
+        {t(msg`Findings`)}{' '}
+        <span class={own.some(({ severity }) => severity === 'error') ? 'count bad' : 'count'}>
+          {own.length}
+        </span>
       </>,
       own.length > 0,
     ],
@@ -94,7 +98,7 @@ export function DetailPanel({ data, call, revision, findings, servers }: Props):
               {t(msg`Indent. Otherwise each frame is exactly as it was sent.`)}
             </label>
             <StepList
-              steps={frames}
+              steps={withJoinedLogs(frames)}
               isOpen={({ role }) => role !== undefined || frames.length === 1}
               isIndented={isIndented}
             />
@@ -116,6 +120,9 @@ function DetailHead({
   const { durationMs, size, resendOf, method, tool, target } = row;
   const draft = useMemo(() => draftOf(detail, servers), [detail, servers]);
   const command = useMemo(() => draft && commandOf(draft), [draft]);
+  // The panel keeps the last call on show while the next one loads, and E must not edit the wrong one.
+  const edit = async (): Promise<void> =>
+    update({ draft: place.call === row.key ? draft : draftOf(await data.detail(place.call ?? ''), servers) });
   const measures = [
     durationMs !== undefined && formatDuration(durationMs),
     size > 0 && formatBytes(size),
@@ -133,8 +140,13 @@ function DetailHead({
         {measures.map((each) => each && <span key={each}>{escapeLine(each)}</span>)}
       </p>
       <div class="buttons">
-        {draft && data.actions && (
-          <button type="button" id="edit-call" onClick={() => update({ draft })}>
+        {data.actions && (draft || place.call !== row.key) && (
+          <button
+            type="button"
+            id="edit-call"
+            class={draft ? undefined : 'unseen'}
+            onClick={() => attempt(edit())}
+          >
             {t(msg`Edit and resend`)} <kbd>E</kbd>
           </button>
         )}

@@ -22,8 +22,18 @@ export function revisionOf({ key, status, waitsFor, nested, size }: Row): string
 export function nestedSteps({ row, steps }: Detail): RowStep[] {
   const own = steps.filter(({ kind }) => kind !== 'http');
   if (row.kind !== 'call') return own.slice(1);
-  // Where a call went on, its first answer is a step on the way, and its last is the result.
   return own.filter(({ role }) => role === undefined);
+}
+
+/** A stack trace reads better as one text than as a step for each line. */
+export function withJoinedLogs(steps: readonly RowStep[]): RowStep[] {
+  const joined: RowStep[] = [];
+  for (const step of steps) {
+    const last = joined.at(-1);
+    if (step.kind !== 'stderr' || last?.kind !== 'stderr') joined.push(step);
+    else joined[joined.length - 1] = { ...last, text: `${last.text}\n${step.text}` };
+  }
+  return joined;
 }
 
 export function parseStep({ text }: RowStep): Json | undefined {

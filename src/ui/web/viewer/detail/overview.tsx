@@ -9,7 +9,7 @@ import { TextBlock } from '../parts/long-text.tsx';
 import { dateAndTime } from '../parts/words.ts';
 import { AnswerView } from './answer-view.tsx';
 import { Tree } from './content.tsx';
-import { answerOf, inputOf, nestedSteps, parseStep, takesArguments } from './messages.ts';
+import { answerOf, inputOf, nestedSteps, parseStep, takesArguments, withJoinedLogs } from './messages.ts';
 import { StepList } from './steps.tsx';
 
 const WHY_NO_ANSWER: Partial<Record<NonNullable<Row['status']>, Text>> = {
@@ -76,7 +76,7 @@ function CallOverview({ detail }: { readonly detail: Detail }): JSX.Element {
       {nested.length > 0 && (
         <section>
           <h3>{t(msg`During the call`)}</h3>
-          <StepList steps={nested} isOpen={() => false} />
+          <StepList steps={withJoinedLogs(nested)} isOpen={({ kind }) => kind === 'stderr'} />
         </section>
       )}
     </>

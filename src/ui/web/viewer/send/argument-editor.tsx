@@ -1,9 +1,9 @@
-import type { JSX } from 'preact';
+import type { ComponentChildren, JSX } from 'preact';
 import { useMemo, useState } from 'preact/hooks';
 import { asObject, type Json } from '../../../../core/base/json.ts';
 import { tryParseJson } from '../../../../core/base/json-parse.ts';
 import { writeJson } from '../../../../core/base/json-write.ts';
-import { msg } from '../../../../core/base/text.ts';
+import { msg, type Text } from '../../../../core/base/text.ts';
 import { hasPlaceholder } from '../../../../core/trace/placeholder.ts';
 import type { Field, Values } from '../../forms/field.ts';
 import { Form } from '../../forms/form.tsx';
@@ -19,14 +19,17 @@ const MODES = [
 interface Props {
   /** Without one there is no form. */
   readonly schema: Json | undefined;
-  readonly isParams: boolean;
+  /** Of the raw JSON. */
+  readonly label: Text;
   /** What will be sent. The form only ever writes to it. */
   readonly text: string;
   readonly onChange: (text: string) => void;
   readonly onSend: (text: string) => Promise<void>;
+  /** More buttons. */
+  readonly children?: ComponentChildren;
 }
 
-export function ArgumentEditor({ schema, isParams, text, onChange, onSend }: Props): JSX.Element {
+export function ArgumentEditor({ schema, label, text, onChange, onSend, children }: Props): JSX.Element {
   const formOfText = (): ArgumentForm | undefined => {
     const given = text.trim() === '' ? {} : asObject(tryParseJson(text));
     return schema !== undefined && given ? argumentForm(schema, given) : undefined;
@@ -37,7 +40,7 @@ export function ArgumentEditor({ schema, isParams, text, onChange, onSend }: Pro
   const rawField: Field = {
     path: 'text',
     type: 'json',
-    label: isParams ? msg`Parameters, sent exactly as typed` : msg`Arguments, sent exactly as typed`,
+    label,
   };
 
   function choose(mode: 'form' | 'json'): void {
@@ -80,7 +83,9 @@ export function ArgumentEditor({ schema, isParams, text, onChange, onSend }: Pro
         onChange={form ? changeForm : (values) => onChange(values.text ?? '')}
         action={msg`Send`}
         onSubmit={() => onSend(text)}
-      />
+      >
+        {children}
+      </Form>
     </>
   );
 }

@@ -147,7 +147,11 @@ export function Composer({ actions, draft, servers }: Props): JSX.Element {
         <ArgumentEditor
           key={`${origin} ${tool ? name : ''}`}
           schema={tool?.inputSchema}
-          isParams={name === undefined}
+          label={
+            name === undefined
+              ? msg`Parameters, sent exactly as typed`
+              : msg`Arguments, sent exactly as typed`
+          }
           text={draft.text}
           onChange={(text) => change({ text })}
           onSend={send}
