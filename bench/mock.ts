@@ -8,6 +8,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { HEADER_LINE } from '../src/core/trace/recording/header.ts';
+import { PARSE_ALL, PEAK } from './support/large-recording.ts';
 
 const CALLS = Number(process.env.MCPTAP_BENCH_CALLS ?? 100_000);
 const TURNS = Number(process.env.MCPTAP_BENCH_TURNS ?? 3);
@@ -15,9 +16,6 @@ const WANTED = new RegExp(process.env.MCPTAP_BENCH_CASES ?? '');
 const HITS = 9;
 const LIMITS = { first: 2.5, hit: 0.02, miss: 0.25, peakMb: CALLS > 100_000 ? 400 : 200 };
 const URL = 'http://127.0.0.1:3000/mcp';
-const PEAK =
-  'data:text/javascript,process.on("exit",()=>console.error(JSON.stringify(process.resourceUsage())))';
-const PARSE_ALL = `require('fs').readFileSync(process.argv[1], 'utf8').split('\\n').forEach((line) => line && JSON.parse(line))`;
 
 const sha256 = (text: string): string => createHash('sha256').update(text).digest('hex');
 const token = (number: number): string => ['ghp', sha256(`${number}`).slice(0, 36)].join('_');

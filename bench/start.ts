@@ -1,4 +1,4 @@
-// How long mcptap takes to begin: --help and ls next to an empty Node, and the single executable next to the script.
+// How long mcptap takes to begin: --help, ls and a session's call next to an empty Node, and the single executable next to the script.
 import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { mkdtempSync, rmSync } from 'node:fs';
@@ -34,11 +34,17 @@ async function compare(turns, names, turn) {
 
 const script = [process.execPath, 'dist/cli.js'];
 const tiny = [process.execPath, 'bench/tiny-server.cjs'];
-await compare(TURNS, ['node -e 0', '--help', 'ls of a tiny server'], async () => [
-  await untilExit(process.execPath, '-e', '0'),
-  await untilExit(...script, '--help'),
-  await untilExit(...script, 'ls', '--', ...tiny),
-]);
+await untilExit(...script, 'session', 'start', 'dev', '--', process.execPath, 'bench/echo-server.cjs');
+try {
+  await compare(TURNS, ['node -e 0', '--help', 'ls of a tiny server', 'call through a session'], async () => [
+    await untilExit(process.execPath, '-e', '0'),
+    await untilExit(...script, '--help'),
+    await untilExit(...script, 'ls', '--', ...tiny),
+    await untilExit(...script, 'call', '@dev', 'echo', 'text=hello'),
+  ]);
+} finally {
+  await untilExit(...script, 'session', 'stop', 'dev');
+}
 
 execFileSync(process.execPath, ['scripts/build-binary.mjs', '--out', scratch]);
 for (const args of [['--help'], ['ls', '--', ...tiny]]) {

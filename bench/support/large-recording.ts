@@ -4,6 +4,8 @@ import { HEADER_LINE } from '../../src/core/trace/recording/header.ts';
 /** For `node --import`. It makes a process print what it has used as its last line. */
 export const PEAK =
   'data:text/javascript,process.on("exit",()=>console.error(JSON.stringify(process.resourceUsage())))';
+/** For `node -e`, with a file. It is the baseline of all that reads a recording. */
+export const PARSE_ALL = `require('fs').readFileSync(process.argv[1], 'utf8').split('\\n').forEach((line) => line && JSON.parse(line))`;
 const PAGE = 'A line of a page that a tool has fetched. '.repeat(100);
 const URL = 'http://127.0.0.1:3000/mcp';
 
