@@ -1,5 +1,6 @@
 import { isUtf8 } from 'node:buffer';
 import { isArray, type Json, type JsonObject } from '../base/json.ts';
+import { isJsonLine } from '../base/json-line.ts';
 import { tryParseJson } from '../base/json-parse.ts';
 import { elementSources } from '../base/json-spans.ts';
 import { writeJson } from '../base/json-write.ts';
@@ -10,13 +11,17 @@ export const MAX_FRAME_BYTES = 128 * 2 ** 20;
 
 /** One line, body or event as it crossed the wire. It need not be valid, and is decoded and parsed only on demand. */
 export class Frame {
+  /** The bytes or the text that it was made from, for a search that can read either. */
+  readonly content: Buffer | string;
   #bytes: Buffer | undefined;
   #text: string | undefined;
   #latin1: string | undefined;
+  #isJsonLine: boolean | undefined;
   #parsed: { readonly json: Json | undefined } | undefined;
   #messages: readonly Message[] | undefined;
 
   constructor(content: Buffer | string, json?: Json) {
+    this.content = content;
     if (typeof content === 'string') this.#text = content;
     else this.#bytes = content;
     if (json !== undefined) this.#parsed = { json };
@@ -43,7 +48,17 @@ export class Frame {
   }
 
   get isUtf8(): boolean {
-    return this.#bytes === undefined || isUtf8(this.#bytes);
+    return typeof this.content === 'string' || isUtf8(this.content);
+  }
+
+  /** Whether it is JSON without a line break, found out without parsing it. */
+  get isJsonLine(): boolean {
+    this.#isJsonLine ??= isJsonLine(this.bytes);
+    return this.#isJsonLine;
+  }
+
+  get startsWithBrace(): boolean {
+    return typeof this.content === 'string' ? this.content.startsWith('{') : this.content[0] === 0x7b;
   }
 
   get isBlank(): boolean {

@@ -1,3 +1,4 @@
+import { hasPlaceholder } from '../trace/placeholder.ts';
 import type { BadLine, RecordingVisitor } from '../trace/recording/reader.ts';
 import type { Recorder } from '../trace/recording/recorder.ts';
 import { EventRedactor } from './event-redactor.ts';
@@ -25,6 +26,8 @@ export async function learnSecrets(recording: Rereadable, redactor: Redactor): P
   if (!recording.isFile) return;
   const learner = new EventRedactor(redactor);
   await recording.read({
+    wantsFrame: (frame) =>
+      !frame.startsWithBrace || hasPlaceholder(frame.text) || redactor.mayHoldSecret(frame),
     event(event) {
       learner.redact(event);
       redactor.learnPlaceholders(event.kind === 'frame' ? event.frame.text : JSON.stringify(event));
@@ -54,7 +57,7 @@ export async function cleanRecording(
   };
   const redactor = newRedactor(report);
   await learnSecrets(recording, redactor);
-  const events = new EventRedactor(redactor);
+  const events = new EventRedactor(redactor, 0);
   await recording.read({
     event(event, number) {
       line = number;

@@ -1,3 +1,4 @@
+import { extended } from '../base/extended.ts';
 import { Frame } from '../protocol/frame.ts';
 import type { Framed, HttpStep, Stamp, TraceEvent } from '../trace/event.ts';
 import type { Sink } from '../trace/sink.ts';
@@ -18,8 +19,8 @@ export class EventRedactor {
 
   readonly #headers: HeaderRedactor;
 
-  /** With `keptHeaders`, a repeated header is not scanned, and so not reported, again. */
-  constructor(redactor: Redactor, keptHeaders = 0) {
+  /** A repeated header is not scanned, and so not reported, again, unless `keptHeaders` is 0. */
+  constructor(redactor: Redactor, keptHeaders = KEPT_HEADERS) {
     this.#headers = new HeaderRedactor(redactor, keptHeaders);
     this.#redactor = redactor;
   }
@@ -36,7 +37,7 @@ export class EventRedactor {
         return {
           ...event,
           command: event.command && this.#redactor.words(event.command),
-          url: event.url && this.#redactor.url(event.url),
+          url: event.url && this.#headers.field(URL_FIELD, event.url),
         };
       case 'http':
         return this.#http(event);
@@ -49,13 +50,14 @@ export class EventRedactor {
 
   #frame(event: Stamp & Framed): TraceEvent {
     const { t, conn, from } = event;
-    const isObject = event.frame.bytes[0] === 0x7b;
-    const keyLine = isObject ? undefined : this.#keyLine(`${conn} ${from}`, event.frame.latin1);
+    const keyLine = event.frame.startsWithBrace
+      ? undefined
+      : this.#keyLine(`${conn} ${from}`, event.frame.latin1);
     const frame =
       keyLine === undefined ? this.#redactor.frame(event.frame) : new Frame(Buffer.from(keyLine, 'latin1'));
     if (!frame) return { t, conn, kind: 'gap', reason: 'withheld', from, bytes: event.frame.bytes.length };
     const eventId = this.#text(event.eventId);
-    return frame === event.frame && eventId === event.eventId ? event : { ...event, frame, eventId };
+    return frame === event.frame && eventId === event.eventId ? event : extended(event, { frame, eventId });
   }
 
   #http(event: Stamp & HttpStep): TraceEvent {
@@ -105,7 +107,7 @@ export class EventRedactor {
 
 /** Gives `sink` redacted events only. */
 export function redacting(redactor: Redactor, sink: Sink): Sink {
-  const events = new EventRedactor(redactor, KEPT_HEADERS);
+  const events = new EventRedactor(redactor);
   // Only its body says whether a request's headers repeat a secret, and the body is the next event.
   let waiting: Extract<TraceEvent, { readonly phase: 'request' }> | undefined;
   return {

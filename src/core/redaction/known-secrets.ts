@@ -1,4 +1,5 @@
 import { BY_FORMAT, type Candidate, ScanLimit } from './candidate.ts';
+import { HeadFilter, STRIDE } from './head-filter.ts';
 import { placedIn, unescaped } from './unescaped.ts';
 import { standsAlone } from './word-edge.ts';
 
@@ -6,11 +7,10 @@ import { standsAlone } from './word-edge.ts';
 export const MIN_KNOWN_LENGTH = 8;
 /** Characters in one generation. Two are kept, so memory is bounded and only long-unseen secrets are forgotten. */
 const GENERATION_SIZE = 4_000_000;
-/** For so few, the engine's own search is faster than one pass of ours. */
+/** For so few, the engine's own search is about as fast as one pass of ours. */
 const MAX_SEARCHED_SINGLY = 16;
 /** That search is linear only for a short needle. */
 const MAX_NEEDLE_LENGTH = 64;
-const FILTER_BITS = 22;
 const COMPARISONS_PER_CHARACTER = 32;
 const NEEDS_ESCAPE = /[^\w.-]/;
 
@@ -19,13 +19,13 @@ interface Known {
   readonly secret: string;
 }
 
-/** Finds any number of known values in one pass, by a rolling hash of their first eight characters. */
+/** Finds any number of known values in one pass, by their first eight characters. */
 export class KnownSecrets {
   /** Whether some value looks different once it is escaped or encoded, so that a search of raw bytes misses it. */
   hasEscapable = false;
   /** How many have ever been added. */
   count = 0;
-  readonly #filter = new Uint8Array(2 ** (FILTER_BITS - 3));
+  readonly #filter = new HeadFilter();
   #lengths = new Map<number, number[]>();
   #recent = new Map<string, Known>();
   #older = new Map<string, Known>();
@@ -61,9 +61,9 @@ export class KnownSecrets {
   find(text: string): Candidate[] {
     if (this.count === 0 || text.length < MIN_KNOWN_LENGTH) return [];
     const escaped = this.#findSpelled(this.#otherReadingOf(text));
-    return this.#findSpelled(text)
-      .concat(escaped.length > 0 ? placedIn(text, escaped) : [])
-      .filter((found) => standsAlone(text, found, found.value));
+    const plain = this.#findSpelled(text);
+    const finds = escaped.length > 0 ? plain.concat(placedIn(text, escaped)) : plain;
+    return finds.filter((found) => standsAlone(text, found, found.value));
   }
 
   /** Empty if undoing its escapes could show no more. */
@@ -77,6 +77,7 @@ export class KnownSecrets {
   }
 
   #mayBeSpelledIn(text: string): boolean {
+    if (text.length < MIN_KNOWN_LENGTH) return false;
     if (this.#recent.size + this.#older.size > MAX_SEARCHED_SINGLY) return this.#findSpelled(text).length > 0;
     for (const spelling of this.#recent.keys())
       if (text.includes(spelling.slice(0, MAX_NEEDLE_LENGTH))) return true;
@@ -88,24 +89,22 @@ export class KnownSecrets {
   #findSpelled(text: string): Candidate[] {
     const finds: Candidate[] = [];
     if (this.#lengths.size === 0) return finds;
-    const filter = this.#filter;
+    const { name, position } = BY_FORMAT;
     let budget = 1_000_000 + text.length * COMPARISONS_PER_CHARACTER;
     let free = 0;
-    for (let index = 0, hash = 0; index < text.length; index++) {
-      hash = roll(hash, text.charCodeAt(index));
-      const bit = filterBit(hash);
-      if (((filter[bit >> 3] ?? 0) & (1 << (bit & 7))) === 0) continue;
-      const start = index + 1 - MIN_KNOWN_LENGTH;
-      if (start < free) continue;
-      for (const length of this.#lengths.get(hash) ?? []) {
-        if (start + length > text.length) continue;
-        budget -= length;
-        if (budget < 0) throw new ScanLimit();
-        const known = this.#lookUp(text.slice(start, start + length));
-        if (!known) continue;
-        free = start + length;
-        finds.push({ start, end: free, rule: known.rule, value: known.secret, ...BY_FORMAT });
-        break;
+    for (let hit = this.#filter.nextHit(text, 0); hit >= 0; hit = this.#filter.nextHit(text, hit + STRIDE)) {
+      for (let start = hit - STRIDE + 1; start <= hit; start++) {
+        if (start < free) continue;
+        for (const length of this.#lengths.get(hashOfHead(text, start)) ?? []) {
+          if (start + length > text.length) continue;
+          budget -= length;
+          if (budget < 0) throw new ScanLimit();
+          const known = this.#lookUp(text.slice(start, start + length));
+          if (!known) continue;
+          free = start + length;
+          finds.push({ start, end: free, rule: known.rule, value: known.secret, name, position });
+          break;
+        }
       }
     }
     return finds;
@@ -116,16 +115,14 @@ export class KnownSecrets {
   }
 
   #index(spelling: string): void {
-    let hash = 0;
-    for (let index = 0; index < MIN_KNOWN_LENGTH; index++) hash = roll(hash, spelling.charCodeAt(index));
-    const bit = filterBit(hash);
-    this.#filter[bit >> 3] = (this.#filter[bit >> 3] ?? 0) | (1 << (bit & 7));
+    const hash = hashOfHead(spelling, 0);
     const lengths = this.#lengths.get(hash) ?? [];
-    if (lengths.includes(spelling.length)) return;
-    this.#lengths.set(
-      hash,
-      [...lengths, spelling.length].sort((a, b) => b - a),
-    );
+    if (!lengths.includes(spelling.length))
+      this.#lengths.set(
+        hash,
+        [...lengths, spelling.length].sort((a, b) => b - a),
+      );
+    this.#filter.add(spelling);
   }
 
   #startGeneration(): void {
@@ -133,7 +130,7 @@ export class KnownSecrets {
     this.#recent = new Map();
     this.#lengths = new Map();
     this.#size = 0;
-    this.#filter.fill(0);
+    this.#filter.clear();
     for (const spelling of this.#older.keys()) this.#index(spelling);
   }
 }
@@ -143,13 +140,12 @@ function anchorOf(secret: string): string {
   return runs.reduce((longest, run) => (run.length > longest.length ? run : longest));
 }
 
-/** Four bits a step, so a character leaves the 32-bit hash after exactly eight steps. */
-function roll(hash: number, code: number): number {
-  return (hash << 4) ^ code;
-}
-
-function filterBit(hash: number): number {
-  return Math.imul(hash, 0x9e3779b1) >>> (32 - FILTER_BITS);
+/** Four bits for each of the first eight characters. */
+function hashOfHead(text: string, start: number): number {
+  let hash = 0;
+  for (let index = start; index < start + MIN_KNOWN_LENGTH; index++)
+    hash = (hash << 4) ^ text.charCodeAt(index);
+  return hash;
 }
 
 /** A secret as it is, as its bytes read one by one, in a form, and as `unescaped` leaves it and its JSON. */

@@ -16,13 +16,22 @@ export class LiteralSearch<T> {
     this.#fillRows(entries, width);
   }
 
+  /** Each step waits for the one before it, so two halves side by side take little longer than one. */
   isIn(bytes: Uint8Array): boolean {
     const columns = this.#columns;
     const next = this.#next;
-    let row = 0;
-    for (let at = 0; at < bytes.length && row >= 0; at++)
-      row = next[row + (columns[bytes[at] ?? 0] ?? 0)] ?? 0;
-    return row < 0;
+    const half = bytes.length >> 1;
+    let front = 0;
+    let back = 0;
+    for (let at = 0; at < half && (front | back) >= 0; at++) {
+      front = next[front + (columns[bytes[at] ?? 0] ?? 0)] ?? 0;
+      back = next[back + (columns[bytes[half + at] ?? 0] ?? 0)] ?? 0;
+    }
+    if (back >= 0 && bytes.length % 2 === 1) back = next[back + (columns[bytes[2 * half] ?? 0] ?? 0)] ?? 0;
+    // A literal may lie across the middle.
+    for (let at = half; at < bytes.length && front > 0; at++)
+      front = next[front + (columns[bytes[at] ?? 0] ?? 0)] ?? 0;
+    return front < 0 || back < 0;
   }
 
   /** Calls `found` for every occurrence, in the order of their ends. */

@@ -45,8 +45,10 @@ export class Redactor {
     return this.#ownSearch;
   }
 
+  /** It grows with all that may change how a text is redacted. */
   get secretsLearnt(): number {
-    return this.#search.known.count;
+    const { known, masked } = this.#search;
+    return known.count + masked.count + this.#short.size;
   }
 
   /** Follows a value that is known to be a credential, unless it is a mere word. */
@@ -102,19 +104,19 @@ export class Redactor {
 
   /** The same frame when it holds no secret, and `undefined` when it could not be scanned. */
   frame(frame: Frame): Frame | undefined {
-    const search = this.#search;
     return unlessTooHard(() => {
-      // Nearly all frames end here, at the cost of one pass and no decoding.
-      const mayHoldSecret =
-        search.isAlwaysNeeded ||
-        hasTrigger(frame.bytes) ||
-        (search.known.count > 0 && search.mayHoldKnown(frame.latin1));
-      if (!mayHoldSecret) return frame;
-      const text = frame.isUtf8 ? frame.text : frame.latin1;
-      const redacted = this.#redact(text, isJsonText(text));
+      if (!this.#needsScan(frame)) return frame;
+      const { isUtf8 } = frame;
+      const text = isUtf8 ? frame.text : frame.latin1;
+      const redacted = this.#redact(text, frame.isJsonLine || isJsonText(text));
       if (redacted === text) return frame;
-      return new Frame(frame.isUtf8 ? redacted : Buffer.from(redacted, 'latin1'));
+      return new Frame(isUtf8 ? redacted : Buffer.from(redacted, 'latin1'));
     });
+  }
+
+  /** False for a frame that would be left as it is, and would teach nothing. */
+  mayHoldSecret(frame: Frame): boolean {
+    return unlessTooHard(() => this.#needsScan(frame)) !== false;
   }
 
   /** A value that its name may give away, such as a header's. */
@@ -135,6 +137,17 @@ export class Redactor {
   words(words: readonly string[]): string[] {
     const secrets = this.#readCommand(words);
     return words.map((word, index) => this.text(this.#replace(word, secrets[index] ?? [])));
+  }
+
+  /** For nearly all frames this is false, at the cost of one pass and no decoding. */
+  #needsScan(frame: Frame): boolean {
+    const search = this.#search;
+    const { content } = frame;
+    return (
+      search.isAlwaysNeeded ||
+      hasTrigger(content) ||
+      (search.known.count > 0 && search.mayHoldKnown(typeof content === 'string' ? content : frame.latin1))
+    );
   }
 
   #readCommand(words: readonly string[]): Secret[][] {

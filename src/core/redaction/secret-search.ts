@@ -63,10 +63,10 @@ export class SecretSearch {
 
   /** In order of their places. */
   find(text: string, isJson: boolean): Secret[] {
-    if (text.includes('\0')) this.#refuseWideSecrets(text);
+    if (!isJson && text.includes('\0')) this.#refuseWideSecrets(text);
     const scan = (): Candidate[] =>
       isJson
-        ? findInJson(text, (...leaf) => this.#scanText(...leaf), this.names)
+        ? findInJson(text, (leaf, zone) => this.#scanText(leaf, zone).filter(this.#matters), this.names)
         : this.#scanText(text, 'data');
     if (this.#rules.length === 0) return this.judge(scan(), text);
     // Our own patterns are linear. A user's may not be, and must not stall the wire.
@@ -77,10 +77,7 @@ export class SecretSearch {
 
   /** The secrets among the candidates of `text`, in order of their places. */
   judge(candidates: readonly Candidate[], text: string): Secret[] {
-    const kept = candidates.filter(
-      ({ name, position, value }) =>
-        (name.kind === 'kept' && position !== 'nearby') || this.#keptValues.has(value),
-    );
+    const kept = candidates.filter((each) => this.#isKept(each));
     const secrets: Secret[] = [];
     for (const candidate of candidates) {
       const { start, end, rule, value, name, position, implies } = candidate;
@@ -107,9 +104,18 @@ export class SecretSearch {
     return evidence.value !== '' && !this.#keptValues.has(evidence.value) && gradeOf(evidence) === 'follow';
   }
 
+  #isKept({ name, position, value }: Candidate): boolean {
+    return (name.kind === 'kept' && position !== 'nearby') || this.#keptValues.has(value);
+  }
+
+  /** Source code is full of candidates that are left alone, and finding their places in its JSON takes a pass. */
+  readonly #matters = (candidate: Candidate): boolean =>
+    gradeOf(candidate) !== 'leave' || this.#isKept(candidate);
+
   #scanText(text: string, zone: Zone): Candidate[] {
     const found = findInText(text, this.names);
-    const known = this.known.find(text).concat(this.masked.find(text));
+    const known =
+      this.masked.count > 0 ? this.known.find(text).concat(this.masked.find(text)) : this.known.find(text);
     const custom = this.#rules.length > 0 ? this.#findCustom(text) : [];
     if (found.length + known.length + custom.length === 0) return found;
     if (zone === 'data') return found.concat(custom, known);

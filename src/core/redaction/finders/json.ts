@@ -62,7 +62,7 @@ export function findInJson(text: string, scanText: TextScanner, names: Names, em
   // JSON inside a string is often a file, such as a translation, and so no better evidence than other text.
   const own: Position = embedding > 0 ? 'literal' : 'member';
   const report = (leaf: Leaf, inValue: Candidate[]): void => {
-    for (const candidate of placeInSource(leaf, inValue)) candidates.push(candidate);
+    if (inValue.length > 0) for (const candidate of placeInSource(leaf, inValue)) candidates.push(candidate);
   };
   const reportNamed = (leaf: Leaf, name: Name | undefined, position: Position): void => {
     if (name && isTelling(name)) report(leaf, credentialParts(0, leaf.value, { name, position }, names));
@@ -176,16 +176,19 @@ function remember(level: Level, parent: Level | undefined, leaf: Leaf, names: Na
 }
 
 /** Turns places in a string's value into places in the text, where each escape is longer than its character. */
-function placeInSource({ start, source, value }: Leaf, candidates: Candidate[]): Candidate[] {
-  if (candidates.length === 0) return candidates;
+function placeInSource({ start, source }: Leaf, candidates: readonly Candidate[]): Candidate[] {
+  const offsets: number[] = [];
+  for (const each of candidates) offsets.push(each.start, each.end);
   const places = new Map<number, number>();
-  const hasEscapes = source.length !== value.length + 2;
-  let inValue = 0;
-  let inSource = 1;
-  for (const offset of candidates.flatMap((each) => [each.start, each.end]).sort((a, b) => a - b)) {
-    for (; hasEscapes && inValue < offset; inValue++)
-      inSource += source[inSource] !== '\\' ? 1 : source[inSource + 1] === 'u' ? 6 : 2;
-    places.set(offset, start + (hasEscapes ? inSource : offset + 1));
+  let shift = 1;
+  let backslash = source.indexOf('\\');
+  for (const offset of offsets.sort((a, b) => a - b)) {
+    while (backslash >= 0 && backslash < offset + shift) {
+      const length = source[backslash + 1] === 'u' ? 6 : 2;
+      shift += length - 1;
+      backslash = source.indexOf('\\', backslash + length);
+    }
+    places.set(offset, start + offset + shift);
   }
   return candidates.map((each) => ({
     ...each,

@@ -1,4 +1,4 @@
-import { isTelling, MAX_NAME_LENGTH, NAME_PARTS, type Name, type Names } from '../name-kind.ts';
+import { isTelling, MAX_NAME_LENGTH, NAME_PARTS, type Name } from '../name-kind.ts';
 import { findAssigned } from './assignments.ts';
 import { findInSection } from './blocks.ts';
 import { type Finder, lineBefore, matchAt, type NameInText, readAt, type Scan } from './finder.ts';
@@ -27,10 +27,9 @@ export const namedValueFinder: Finder = {
     const from = NAME_CHARACTER.test(text.charAt(triggerEnd - 1)) ? triggerEnd : triggerEnd - 1;
     const end = from + readAt(NAME_REST, text, from).replace(/\.+$/, '').length;
     const spelling = text.slice(start, end);
-    const before = lineBefore(text, start);
-    const name = readWithWordBefore(spelling, before, scan.names);
+    const name = readWithWordBefore(scan, spelling, start);
     if (!isTelling(name)) return end;
-    const found = { name, spelling, start, end, before };
+    const found = { name, spelling, start, end, before: lineBefore(text, start) };
     const isOurs = name.kind !== 'listed' && name.kind !== 'kept';
     if (isOurs && (isWorkingFolder(text, found) || isInPackedData(text, found))) return end;
     return Math.max(end, findValues(scan, found));
@@ -43,11 +42,12 @@ function isWorkingFolder(text: string, { spelling, before, end }: NameInText): b
 }
 
 /** In prose a name may have two words, as "API key" and "public key" do. */
-function readWithWordBefore(spelling: string, before: string, names: Names): Name {
-  const alone = names.read(spelling.replace(/^--?/, ''));
+function readWithWordBefore({ text, names }: Scan, spelling: string, start: number): Name {
+  const alone = names.read(spelling.startsWith('-') ? spelling.replace(/^--?/, '') : spelling);
   if (spelling === '--key') return names.read('KEY');
   if (alone.kind === 'kept' || !/^(?:keys?|tokens?)$/i.test(spelling)) return alone;
-  const word = WORD_BEFORE.exec(before.slice(-30))?.[1];
+  const word =
+    text[start - 1] === ' ' ? WORD_BEFORE.exec(lineBefore(text, start).slice(-30))?.[1] : undefined;
   return word === undefined ? alone : names.read(`${word} ${spelling}`);
 }
 

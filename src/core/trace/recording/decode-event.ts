@@ -20,6 +20,12 @@ export function decodeEvent(line: string): TraceEvent | undefined {
   return decodePlainFrame(line) ?? decodeAnyEvent(line);
 }
 
+/** The frame on a usual line. It is not parsed, so the line may yet turn out to be damaged. */
+export function uncheckedFrame(line: string): Frame | undefined {
+  const match = line.endsWith('}') && PLAIN_FRAME.exec(line);
+  return match ? new Frame(line.slice(match[0].length, -1)) : undefined;
+}
+
 function decodePlainFrame(line: string): TraceEvent | undefined {
   const match = line.endsWith('}') && PLAIN_FRAME.exec(line);
   if (!match) return undefined;

@@ -3,10 +3,10 @@ import { statSync } from 'node:fs';
 import { MAX_TEXT_FILE_BYTES, textOf, tooLarge } from '../../base/files.ts';
 import { at } from '../../base/json.ts';
 import { isJsonText, tryParseJson } from '../../base/json-parse.ts';
-import { MAX_FRAME_BYTES } from '../../protocol/frame.ts';
+import { type Frame, MAX_FRAME_BYTES } from '../../protocol/frame.ts';
 import { LineFramer } from '../../protocol/line-framer.ts';
 import type { TraceEvent } from '../event.ts';
-import { decodeEvent } from './decode-event.ts';
+import { decodeEvent, uncheckedFrame } from './decode-event.ts';
 import { checkVersion, isHeader, reformatted } from './header.ts';
 
 /** Escaping makes a line longer than its frame. */
@@ -25,6 +25,8 @@ export interface BadLine {
 export interface RecordingVisitor {
   event(event: TraceEvent, line: number): void;
   badLine(bad: BadLine): void;
+  /** A frame that it does not want may be left out, which saves parsing it. */
+  wantsFrame?: ((frame: Frame) => boolean) | undefined;
   /** Awaited after each chunk, so that a slow consumer holds the reading back. */
   pause?: (() => Promise<void> | void) | undefined;
 }
@@ -44,9 +46,11 @@ export interface Decoder {
   end(): void;
 }
 
-export function ownLines(path: string, emit: Emit): LineFormat {
+export function ownLines(path: string, emit: Emit, wantsFrame?: RecordingVisitor['wantsFrame']): LineFormat {
   return {
     line(text, line) {
+      const frame = wantsFrame && uncheckedFrame(text);
+      if (frame && !wantsFrame(frame)) return true;
       const event = decodeEvent(text);
       if (event) emit(event, line);
       // Launches that start together, and files joined with cat, repeat the header.

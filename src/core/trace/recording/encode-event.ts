@@ -1,4 +1,3 @@
-import { isJsonLine } from '../../base/json-line.ts';
 import type { Frame } from '../../protocol/frame.ts';
 import type { Side, TraceEvent } from '../event.ts';
 import type { PendingBytes } from './pending-bytes.ts';
@@ -46,15 +45,14 @@ function addMembers<T extends object>(object: T, out: PendingBytes): void {
 /** Returns `undefined` for a frame that can stand in the line as it is. */
 function escapedMember(frame: Frame): Buffer | undefined {
   if (!frame.isUtf8) return Buffer.from(`,"base64":"${frame.bytes.toString('base64')}"`, 'latin1');
-  return canSplice(frame.bytes)
-    ? undefined
-    : Buffer.from(`,"text":${JSON.stringify(frame.latin1)}`, 'latin1');
+  return canSplice(frame) ? undefined : Buffer.from(`,"text":${JSON.stringify(frame.latin1)}`, 'latin1');
 }
 
 /** Outer white space would be lost on reading, and a line break would end the line. */
-function canSplice(bytes: Buffer): boolean {
+function canSplice(frame: Frame): boolean {
+  const { bytes } = frame;
   const first = bytes[0];
-  return (first === 0x7b || first === 0x5b) && bytes[bytes.length - 1] === first + 2 && isJsonLine(bytes);
+  return (first === 0x7b || first === 0x5b) && bytes[bytes.length - 1] === first + 2 && frame.isJsonLine;
 }
 
 interface Senders extends Readonly<Record<Side, Buffer>> {

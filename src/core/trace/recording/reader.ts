@@ -65,7 +65,8 @@ async function decoderFor(
   onLine: OnLine | undefined,
 ): Promise<Decoder> {
   const emit: RecordingVisitor['event'] = (event, line) => visitor.event(event, line);
-  if (kind === 'recording') return lineDecoder(path, ownLines(path, emit), visitor, onLine);
+  if (kind === 'recording')
+    return lineDecoder(path, ownLines(path, emit, visitor.wantsFrame), visitor, onLine);
   if (!isRecording(kind)) throw notARecording(path, kind);
   const { IMPORTERS, importMcpgazeCassette } = await import('../importers/importers.ts');
   if (kind !== 'mcpgaze-cassette') return lineDecoder(path, IMPORTERS[kind](path, emit), visitor);
