@@ -1,6 +1,6 @@
 import { appendFileSync, statSync, writeFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { DEMO, initialize, lines, toolCall, until } from './support/cli.ts';
+import { DEMO, initialize, lines, sandbox, toolCall, until } from './support/cli.ts';
 import { inProcessSandbox } from './support/in-process.ts';
 import { called, client, HEADER, handshake, said, server, writeRecording } from './support/recording.ts';
 
@@ -212,4 +212,19 @@ test('a launch that is appended to UTF-16 cut inside a character can be read', a
   await box.run(['record', '-o', 'r.jsonl', '--', ...DEMO], { input: lines(initialize()) });
   const { json } = await box.run(['show', 'r.jsonl', '--json']);
   expect(json.steps.filter(({ kind }) => kind === 'response')).toHaveLength(1);
+});
+
+test('steps that outgrow the memory are the same from a scratch file and, without one, from a second reading', async () => {
+  const box = sandbox();
+  const calls = Array.from({ length: 100 }, (_, id) => called(id + 1, 'read', {}, `${id} é `.repeat(20_000)));
+  writeRecording(box, 'r.jsonl', [...handshake(), ...calls]);
+  const [kept, readAgain] = await Promise.all(
+    [box.path('.'), box.path('missing')].map((folder) =>
+      box.run(['show', 'r.jsonl', '--json'], { env: { TMPDIR: folder, TEMP: folder } }),
+    ),
+  );
+  const { summary, steps } = JSON.parse(kept.stdout);
+  expect(steps.filter(({ kind }) => kind === 'response')).toHaveLength(summary.requests);
+  expect(kept.stdout.length).toBeGreaterThan(9e6);
+  expect(readAgain.stdout === kept.stdout).toBe(true);
 });

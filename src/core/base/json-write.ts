@@ -1,7 +1,9 @@
-import { ExactNumber, isArray, isObject, type Json, members } from './json.ts';
+import { ExactNumber, isArray, isObject, type Json } from './json.ts';
 
 // Indenting every level of very deep input would make the output quadratic.
 const MAX_INDENT_DEPTH = 40;
+/** `JSON.stringify` recurses, and so fails on very deep input. */
+const MAX_PLAIN_DEPTH = 100;
 
 export interface JsonStyle {
   readonly indent?: number;
@@ -25,7 +27,26 @@ export function keepSourceText<Value extends object>(value: Value, source: strin
 }
 
 /** Like `JSON.stringify`, but keeps exact numbers and works at any depth. */
-export function writeJson(root: Json, { indent = 0, sortKeys, normalNumbers }: JsonStyle = {}): string {
+export function writeJson(root: Json, style: JsonStyle = {}): string {
+  return !style.indent && isPlain(root, style.sortKeys === true, 0)
+    ? JSON.stringify(root)
+    : writeExactly(root, style);
+}
+
+/** Whether `JSON.stringify`, which is several times as fast, writes the value as we would. */
+function isPlain(value: Json | undefined, needsOrder: boolean, depth: number): boolean {
+  if (typeof value !== 'object' || value === null) return true;
+  if (value instanceof ExactNumber || depth > MAX_PLAIN_DEPTH || sourceTexts.has(value)) return false;
+  if (isArray(value)) return value.every((item) => isPlain(item, needsOrder, depth + 1));
+  let previous = '';
+  for (const key in value) {
+    if ((needsOrder && key < previous) || !isPlain(value[key], needsOrder, depth + 1)) return false;
+    previous = key;
+  }
+  return true;
+}
+
+function writeExactly(root: Json, { indent = 0, sortKeys, normalNumbers }: JsonStyle): string {
   const open: Container[] = [];
   const isIndented = (): boolean => indent > 0 && open.length <= MAX_INDENT_DEPTH;
   const newline = (depth: number): string => (isIndented() ? `\n${' '.repeat(indent * depth)}` : '');
@@ -38,9 +59,9 @@ export function writeJson(root: Json, { indent = 0, sortKeys, normalNumbers }: J
       return '[';
     }
     if (isObject(value)) {
-      const entries = members(value);
-      if (sortKeys) entries.sort(([a], [b]) => (a < b ? -1 : 1));
-      open.push({ keys: entries.map(([key]) => key), values: entries.map(([, item]) => item), next: 0 });
+      const keys = Object.keys(value).filter((key) => value[key] !== undefined);
+      if (sortKeys) keys.sort();
+      open.push({ keys, values: keys.map((key) => value[key] ?? null), next: 0 });
       return '{';
     }
     if (value instanceof ExactNumber) return normalNumbers ? normalNumber(value.text) : value.text;

@@ -58,7 +58,12 @@ export function at(value: Json | undefined, ...path: readonly string[]): Json | 
 
 export function members(value: Json | undefined): [key: string, value: Json][] {
   if (!isObject(value)) return [];
-  return Object.entries(value).filter((entry): entry is [string, Json] => entry[1] !== undefined);
+  const entries: [string, Json][] = [];
+  for (const key of Object.keys(value)) {
+    const item = value[key];
+    if (item !== undefined) entries.push([key, item]);
+  }
+  return entries;
 }
 
 export function without(object: JsonObject, ...keys: readonly string[]): JsonObject {

@@ -17,16 +17,20 @@ const FIRST_IDEOGRAPH = 0x1100;
  */
 export function estimateTokens(text: string): number {
   let tokens = 0;
-  for (let start = 0, end = 0; start < text.length; start = end) {
-    let kind = kindAt(text, end++);
-    if (kind === 'capital' && kindAt(text, end) === 'small') kind = 'small';
-    while (end < text.length && kindAt(text, end) === kind) end++;
-    if (kind !== 'space' || !joinsNeighbour(text, start, end)) tokens += tokensOfRun(kind, end - start);
+  for (let start = 0, end = 0, next = kindAt(text, 0); start < text.length; start = end) {
+    let kind = next;
+    next = kindAt(text, ++end);
+    if (kind === 'capital' && next === 'small') kind = 'small';
+    while (next === kind) next = kindAt(text, ++end);
+    if (kind !== undefined && (kind !== 'space' || !joinsNeighbour(text, start, end)))
+      tokens += tokensOfRun(kind, end - start);
   }
   return Math.ceil(tokens);
 }
 
-function kindAt(text: string, index: number): Kind {
+function kindAt(text: string, index: number): Kind | undefined {
+  // Reading past an end would make the engine compile every read here for that slow case.
+  if (index < 0 || index >= text.length) return undefined;
   const code = text.charCodeAt(index);
   if (code < 128) return ASCII_KINDS[code] ?? 'sign';
   return code < FIRST_IDEOGRAPH ? 'alphabet' : 'ideograph';

@@ -30,6 +30,8 @@ export interface Call<R extends RequestHead = Request> {
   readonly exchange: HttpExchange | undefined;
   /** Only `endCall` changes it, and only once. An answer that comes later is still kept in `response`. */
   outcome: Outcome;
+  /** Where the request stands in its recording, if the reader of the steps has said so. */
+  line?: number | undefined;
   response?: Response;
   latencyMs?: number;
   cancelledAt?: number;

@@ -49,7 +49,7 @@ export class Steps {
     this.#pairing.forget(conn);
   }
 
-  of(event: TraceEvent): Step[] {
+  of(event: TraceEvent, line?: number): Step[] {
     const carried = event.kind === 'http' ? this.#pairing.carriedBy(event) : undefined;
     const connection = this.#pairing.connection(event.conn);
     const messages = this.#pairing.observe(event);
@@ -72,6 +72,7 @@ export class Steps {
     return messages.map(({ message, call }) => {
       const endsCall = call !== undefined && message.kind !== 'request' && ended?.[next] === call;
       if (endsCall) next++;
+      if (call && line !== undefined && message.kind === 'request') call.line = line;
       const kind = kindOf(message, call);
       return { kind, event, connection, message, call, ended: endsCall ? [call] : undefined };
     });

@@ -109,7 +109,9 @@ export class Summary {
   #rowOf({ request }: Call): Row {
     const { method } = request;
     const named = method === 'tools/call' ? targetOf(request) : undefined;
-    const tool = this.#rows.size < MAX_ROWS || this.#rows.has(`${method} ${named}`) ? named : undefined;
+    const own = this.#rows.get(`${method} ${named}`);
+    if (own) return own;
+    const tool = this.#rows.size < MAX_ROWS ? named : undefined;
     const row = this.#rows.get(`${method} ${tool}`) ?? {
       method,
       tool,

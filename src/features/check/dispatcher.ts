@@ -1,3 +1,4 @@
+import { extended } from '../../core/base/extended.ts';
 import { asString, isArray, isObject } from '../../core/base/json.ts';
 import { legacy, MODERN_VERSION, modern } from '../../core/protocol/era.ts';
 import { type Id, idKey, type Message, type Response } from '../../core/protocol/message.ts';
@@ -57,9 +58,9 @@ export class CheckDispatcher {
     this.connection.listings.clear();
   }
 
-  read(event: TraceEvent): void {
+  read(event: TraceEvent, line?: number): void {
     const { connection } = this;
-    const steps = this.#steps.of(event);
+    const steps = this.#steps.of(event, line);
     connection.t = event.t;
     if (event.kind === 'open') {
       connection.transport = event.transport;
@@ -103,7 +104,8 @@ export class CheckDispatcher {
     if (from === 'client' && isBadInput(frame, version)) connection.badInputAt ??= t;
     const context = { connection, version, t, from, http, frame, eol };
     this.#emit(from === 'server' ? 'serverFrame' : 'clientFrame', context);
-    if (http?.isStream && from === 'server') noteEvent({ ...context, http, id: event.eventId }, this.#emit);
+    if (http?.isStream && from === 'server')
+      noteEvent(extended(context, { http, id: event.eventId }), this.#emit);
   }
 
   /** Notes what a message settles, and gives the revision that it is judged by. */

@@ -1,3 +1,4 @@
+import { extended } from '../../core/base/extended.ts';
 import { legacy, MODERN_VERSION, VERSIONS } from '../../core/protocol/era.ts';
 import type { HttpStep, Stamp } from '../../core/trace/event.ts';
 import { SESSION_HEADER, VERSION_HEADER } from '../../net/transport/http/header-map.ts';
@@ -28,12 +29,12 @@ export function emitHttp(event: Stamp & HttpStep, connection: ConnectionState, e
     if (event.event === 'endpoint' && http.method === 'GET') connection.transport = 'sse';
     http.retry = event.retry ?? http.retry;
     if (event.retry === undefined)
-      noteEvent({ ...context(), event: event.event, id: event.id, data: event.data }, emit);
+      noteEvent(extended(context(), { event: event.event, id: event.id, data: event.data }), emit);
   } else {
     connection.exchanges.delete(event.exchange);
     // A legacy server may turn the era probe down with a bare status.
     if (http.version === MODERN_VERSION && !connection.isModern) http.version = '';
-    emit('httpEnd', { ...context(), cutBy: event.cutBy });
+    emit('httpEnd', extended(context(), { cutBy: event.cutBy }));
   }
 }
 

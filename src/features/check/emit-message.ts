@@ -1,3 +1,4 @@
+import { extended } from '../../core/base/extended.ts';
 import {
   asArray,
   asObject,
@@ -28,7 +29,10 @@ export function emitMessage(context: AnyMessageEvent, emit: Emit): void {
 export function answerOf(context: CheckEvent, call: Call, response: Response | undefined): AnswerEvent {
   const { method, params } = call.request;
   const code = response && errorCodeOf(response);
-  return { ...context, call, method, params, result: response?.result, error: response?.error, code };
+  const { connection, version, t, from, http, frame, message } = context;
+  const { result, error } = response ?? {};
+  // Every response comes here, and naming its members takes a fraction of the time of copying them.
+  return { connection, version, t, from, http, frame, message, call, method, params, result, error, code };
 }
 
 export function isInterim(result: Json | undefined): boolean {
@@ -45,11 +49,11 @@ function fromClient(context: AnyMessageEvent, emit: Emit): void {
   }
   const { method, params } = message;
   if (message.kind === 'notification') {
-    emit('clientNotice', { ...context, message, method, params });
+    emit('clientNotice', extended(context, { message, method, params }));
     connection.isInitialized ||= method === 'notifications/initialized';
     return;
   }
-  emit('request', { ...context, message, method, params });
+  emit('request', extended(context, { message, method, params }));
   for (const [key, result] of members(params.inputResponses)) {
     const asked = at(roundBefore(connection.run, message)?.asked, key);
     if (asked) emit('reply', { ...askOf(context, asked, undefined), result, code: undefined });
@@ -62,7 +66,7 @@ function fromServer(context: AnyMessageEvent, emit: Emit): void {
   if (message.kind === 'request') tellAsk(askOf(context, message.body, connection.clientCapabilities), emit);
   else if (message.kind === 'notification') {
     const { method, params } = message;
-    emit('notice', { ...context, message, method, params });
+    emit('notice', extended(context, { message, method, params }));
     connection.listings.noteNotification(method);
     if (method.startsWith('notifications/tasks')) tellTask(context, method, params, false, emit);
   } else if (call) {
@@ -93,15 +97,15 @@ function tellResult(context: ResultEvent, emit: Emit): void {
   emit('result', context);
   if (list)
     for (const item of objectsIn(result[list.key]))
-      emit('item', { ...context, key: list.key, item, subject: nameOf(item) });
-  if (list && names) emit('listing', { ...context, list, names });
+      emit('item', extended(context, { key: list.key, item, subject: nameOf(item) }));
+  if (list && names) emit('listing', extended(context, { list, names }));
   const blocks =
     method === 'tools/call'
       ? objectsIn(result.content)
       : method === 'prompts/get'
         ? blocksIn(result.messages)
         : [];
-  for (const block of blocks) emit('content', { ...context, block });
+  for (const block of blocks) emit('content', extended(context, { block }));
 }
 
 function askOf(context: CheckEvent, asked: Json, declared: JsonObject | undefined): Ask {
@@ -115,11 +119,11 @@ function askOf(context: CheckEvent, asked: Json, declared: JsonObject | undefine
 
 function tellAsk(ask: Ask, emit: Emit): void {
   emit('ask', ask);
-  for (const block of blocksIn(ask.params.messages)) emit('content', { ...ask, block });
+  for (const block of blocksIn(ask.params.messages)) emit('content', extended(ask, { block }));
 }
 
 function tellTask(context: CheckEvent, method: string, task: JsonObject, isNew: boolean, emit: Emit): void {
-  emit('task', { ...context, method, task, isNew, id: asString(task.taskId) ?? '' });
+  emit('task', extended(context, { method, task, isNew, id: asString(task.taskId) ?? '' }));
 }
 
 export function blocksIn(messages: Json | undefined): JsonObject[] {

@@ -17,6 +17,15 @@ import { type Grading, isAboutClient, Tally } from './tally.ts';
 /** Past this weight, roughly in bytes, conversations are forgotten. */
 const MAX_HELD = 32 * 2 ** 20;
 
+/** A check that listens to a topic. */
+interface Listening<Topic extends keyof CheckEvents> {
+  readonly tally: Tally;
+  readonly judge: NonNullable<Listeners[Topic]>;
+  readonly needsWhole: boolean;
+}
+
+type ByTopic<Topic extends keyof CheckEvents = keyof CheckEvents> = { [Each in Topic]?: Listening<Each>[] };
+
 export interface Examined {
   readonly report: Report;
   /** The revisions that the server spoke, oldest first. */
@@ -31,14 +40,18 @@ export interface Examined {
 export class Examiner {
   readonly #run: Run;
   readonly #tallies: readonly Tally[];
-  readonly #listeners = new Map<string, Tally[]>();
+  /** By transport, revision and topic, so that no event asks the checks that do not apply to it. */
+  readonly #listeners: Record<Transport, Map<string, ByTopic>> = {
+    stdio: new Map(),
+    http: new Map(),
+    sse: new Map(),
+  };
   readonly #dispatchers = new Map<string, CheckDispatcher>();
   readonly #transports = new Set<Transport>();
   readonly #pending: Promise<void>[] = [];
   readonly #reconstruction = new Reconstruction();
   /** Only for a live check. */
   readonly #results: HeldResults | undefined;
-  readonly #requestLines = new WeakMap<object, number>();
   #line: number | undefined;
   #held = 0;
   #isPartial = false;
@@ -48,28 +61,20 @@ export class Examiner {
     this.#run = { spoken: new Set(), hasRefusedHandshake: false, probeState, redact: grading.redact };
     this.#results = probeState && new HeldResults();
     this.#tallies = CHECKS.map((check) => new Tally(check, grading));
-    for (const tally of this.#tallies) {
-      if (probeState && isAboutClient(tally.check)) continue;
-      for (const topic of Object.keys(tally.check.body))
-        this.#listeners.set(topic, [...(this.#listeners.get(topic) ?? []), tally]);
-    }
   }
 
   /** With the event's line in a recording, findings say on which lines they were seen. */
   read(event: TraceEvent, line?: number): void {
     this.#line = line;
-    if (line !== undefined && event.kind === 'frame')
-      for (const message of event.frame.messages)
-        if (message.kind === 'request') this.#requestLines.set(message, line);
     const known = this.#dispatchers.get(event.conn);
     const dispatcher = known ?? new CheckDispatcher(this.#run, this.#emit);
     this.#held -= known?.weight ?? 0;
-    dispatcher.read(event);
+    dispatcher.read(event, line);
     this.#reconstruction.observe(event);
     this.#isPartial ||= event.kind === 'gap';
     if (event.kind === 'close') this.#dispatchers.delete(event.conn);
     else {
-      this.#dispatchers.set(event.conn, dispatcher);
+      if (!known) this.#dispatchers.set(event.conn, dispatcher);
       this.#held += dispatcher.weight;
     }
     if (this.#held > MAX_HELD && !this.#run.probeState) this.#makeRoom();
@@ -119,14 +124,31 @@ export class Examiner {
     const { connection, version } = context;
     if (topic === 'end') this.#transports.add(connection.transport);
     void this.#results?.faults.listeners[topic]?.(context);
-    for (const tally of this.#listeners.get(topic) ?? []) {
-      const { revisions, transports, body } = tally.check;
-      if (revisions?.includes(version) === false || transports?.includes(connection.transport) === false)
-        continue;
-      const judges: Listeners = body;
-      if (connection.isWhole || !body.needsWhole) this.#note(tally, topic, judges[topic]?.(context), context);
+    for (const { tally, judge, needsWhole } of this.#listenersOf(topic, connection.transport, version)) {
+      if (connection.isWhole || !needsWhole) this.#note(tally, topic, judge(context), context);
     }
   };
+
+  #listenersOf<Topic extends keyof CheckEvents>(
+    topic: Topic,
+    transport: Transport,
+    version: string,
+  ): Listening<Topic>[] {
+    const byVersion = this.#listeners[transport];
+    const known: ByTopic<Topic> = byVersion.get(version) ?? {};
+    const listeners = known[topic];
+    if (listeners) return listeners;
+    byVersion.set(version, known);
+    known[topic] = this.#tallies.flatMap((tally) => {
+      const { revisions, transports, body } = tally.check;
+      const judges: Listeners = body;
+      const judge = judges[topic];
+      if (!judge || (this.#run.probeState && isAboutClient(tally.check))) return [];
+      if (revisions?.includes(version) === false || transports?.includes(transport) === false) return [];
+      return [{ tally, judge, needsWhole: body.needsWhole === true }];
+    });
+    return known[topic];
+  }
 
   #note(
     tally: Tally,
@@ -135,7 +157,12 @@ export class Examiner {
     context: CheckEvent | undefined,
   ): void {
     if (checkResult === undefined) return;
-    const line = (context?.call && this.#requestLines.get(context.call.request)) ?? this.#line;
+    // Nearly every result is a pass, which needs no line.
+    if (checkResult === true && !this.#results) {
+      tally.add(true, context);
+      return;
+    }
+    const line = context?.call?.line ?? this.#line;
     const add = (result: CheckResult): void =>
       this.#results ? this.#results.add({ tally, topic, result, context }) : tally.add(result, context, line);
     if (checkResult instanceof Promise) this.#pending.push(checkResult.then(add));

@@ -72,8 +72,8 @@ export class CallTracker {
     if (tracked) this.#report(tracked, closed);
   }
 
-  #report(tracked: TrackedCall, closed?: Closed): void {
-    endCall(tracked.call);
-    this.#observer.ended({ ...tracked, closed, endedAt: tracked.connection.now });
+  #report({ call, connection, number }: TrackedCall, closed?: Closed): void {
+    endCall(call);
+    this.#observer.ended({ call, connection, number, closed, endedAt: connection.now });
   }
 }

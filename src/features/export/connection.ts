@@ -14,6 +14,7 @@ export class TimedConnection {
   /** The time of its latest event. */
   now = 0;
   calls = 0;
+  #program: string | undefined;
 
   constructor(facts: Connection) {
     this.facts = facts;
@@ -23,7 +24,13 @@ export class TimedConnection {
 
   /** Enough of the command to tell servers apart, such as `node server.js`, without its paths and options. */
   get program(): string | undefined {
-    const words = this.facts.opened?.command?.filter((word) => !word.startsWith('-')).slice(0, 2);
-    return words && shorten(words.map((word) => basename(word)).join(' '), MAX_PROGRAM_LENGTH);
+    const command = this.facts.opened?.command;
+    this.#program ??= command && programOf(command);
+    return this.#program;
   }
+}
+
+function programOf(command: readonly string[]): string {
+  const words = command.filter((word) => !word.startsWith('-')).slice(0, 2);
+  return shorten(words.map((word) => basename(word)).join(' '), MAX_PROGRAM_LENGTH);
 }

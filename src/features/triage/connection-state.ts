@@ -32,7 +32,6 @@ export class ConnectionState {
   /** Messages up to this line may be missing. */
   lastGapLine = 0;
   #steps = new Steps();
-  readonly #lines = new WeakMap<Call, number>();
 
   constructor(id: string) {
     this.id = id;
@@ -48,7 +47,7 @@ export class ConnectionState {
   }
 
   lineOf(call: Call): number {
-    return this.#lines.get(call) ?? 0;
+    return call.line ?? 0;
   }
 
   read(event: TraceEvent, line: number): Step[] {
@@ -61,10 +60,9 @@ export class ConnectionState {
       if (event.from === 'server') this.firstMessageAt ??= event.t;
       this.evidence.hasSpoken = this.firstMessageAt !== undefined;
     }
-    const steps = this.#steps.of(event);
-    for (const { kind, call, connection } of steps) {
-      if (kind === 'request' && call) this.#lines.set(call, line);
-      else if (kind === 'open') {
+    const steps = this.#steps.of(event, line);
+    for (const { kind, connection } of steps) {
+      if (kind === 'open') {
         this.server = excerpt(connection.address);
         this.command = connection.opened?.command ?? [];
         this.launcher = launcherOf(this.command);

@@ -70,5 +70,5 @@ export async function followSeveral(
 export function sharedOutput({ host }: Context): SharedOutput {
   const stop = new AbortController();
   host.stdout.on('error', () => stop.abort());
-  return { stop, printedSteps: 0 };
+  return { stop, hasPrintedSteps: false };
 }

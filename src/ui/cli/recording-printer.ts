@@ -16,9 +16,11 @@ import { askLine } from './ask-line.ts';
 import type { Context } from './context.ts';
 import { LastSteps } from './last-steps.ts';
 import { noRedactFlag } from './view-flags.ts';
+import { WaitingSteps } from './waiting-steps.ts';
 
-/** Steps are kept for printing after the summary up to this many characters. Beyond that the file is read twice. */
-const MAX_KEPT = 8 * 2 ** 20;
+/** Parts the steps of a text while they wait. None holds it, since it is escaped. */
+const TEXT_SEPARATOR = '\0';
+const JSON_SEPARATOR = ',\n';
 
 export interface PrintOptions {
   readonly style: StepStyle;
@@ -32,7 +34,7 @@ export interface PrintOptions {
 /** What the printers of one command share. */
 export interface SharedOutput {
   readonly stop: AbortController;
-  printedSteps: number;
+  hasPrintedSteps: boolean;
 }
 
 /** How a recording that is one of several is told from the others. */
@@ -89,36 +91,45 @@ export class RecordingPrinter {
   async show(): Promise<Printed> {
     const { out, wantsJson } = this.#context;
     const badLines = new BadLines(this.#context.runtime, this.#path);
-    let room = isFile(this.#path) ? MAX_KEPT : Number.POSITIVE_INFINITY;
+    const waiting = new WaitingSteps(isFile(this.#path));
     const keep = (draw: () => string): void => {
-      if (room < 0) return;
-      // A string that was built from pieces keeps them all, at many times its size.
-      this.#queue.push(Buffer.from(draw()).toString());
-      room -= this.#queue.at(-1)?.length ?? 0;
+      if (!waiting.areLost) this.#queue.push(draw());
     };
     const { limit, tail } = this.#options;
     const last = tail === undefined ? undefined : new LastSteps(tail);
     const { summary, wanted } = await this.#read({
       step: last ? (draw) => last.add(draw) : keep,
-      pause: async () => last?.trim(),
+      pause: async () => {
+        last?.trim();
+        if (this.#queue.length > 0)
+          waiting.add(this.#queue.splice(0).join(wantsJson ? JSON_SEPARATOR : TEXT_SEPARATOR));
+      },
       badLine: badLines.report,
       total: this.#part?.total,
     });
-    if (last) this.#queue = last.take();
+    const rest = last ? last.take() : this.#queue.splice(0);
     const omitted = Math.max(0, wanted - (tail ?? limit));
     const printed = { summary: summaryJson(summary), badLines: badLines.numbers, omitted };
     if (!wantsJson) out.printAll([...summaryLines(out, summary), '']);
     else if (!this.#part) out.stream.write(`${writeJson(printed).slice(0, -1)},"steps":[`);
     if (last && omitted > 0 && !wantsJson) out.print(out.say(msg`… ${omitted} earlier steps are left out.`));
-    if (room < 0) {
-      this.#queue = [];
+    if (waiting.areLost) {
       await this.#read({
         isStreamed: true,
         step: (draw) => this.#queue.push(draw()),
         pause: () => this.#print(wantsJson),
       });
+      await this.#print(wantsJson);
+    } else {
+      for (const batch of waiting.batches()) {
+        if (this.#stop.signal.aborted) break;
+        await (wantsJson
+          ? this.#printJson(batch)
+          : this.#print(false, batch.toString().split(TEXT_SEPARATOR)));
+      }
+      await this.#print(wantsJson, rest);
+      waiting.close();
     }
-    await this.#print(wantsJson);
     if (wantsJson) out.printAll(this.#part ? [] : ['\n]}']);
     else if (omitted > 0 && !last)
       out.print(out.say(msg`… and ${omitted} more steps. --limit 0 shows them all.`));
@@ -173,21 +184,26 @@ export class RecordingPrinter {
       onSelected(step, line) {
         if (!(context.wantsJson || view.isWorthShowing(step)) || ++wanted > limit) return;
         take(() =>
-          context.wantsJson
-            ? writeJson({ file, server, line, ...stepJson(step) })
-            : view.lines(step).join('\n'),
+          context.wantsJson ? writeJson(stepJson(step, { file, server, line })) : view.lines(step).join('\n'),
         );
       },
     });
     return { summary, wanted };
   }
 
-  async #print(isJsonArray: boolean): Promise<void> {
+  async #printJson(steps: string | Buffer): Promise<void> {
+    const { stream } = this.#context.out;
+    stream.write(this.#shared.hasPrintedSteps ? JSON_SEPARATOR : '\n');
+    stream.write(steps);
+    this.#shared.hasPrintedSteps = true;
+    await drained(stream);
+  }
+
+  async #print(isJsonArray: boolean, drawn = this.#queue.splice(0)): Promise<void> {
     const { out } = this.#context;
-    const drawn = this.#queue.splice(0);
-    if (isJsonArray)
-      out.stream.write(drawn.map((step) => (this.#shared.printedSteps++ > 0 ? ',\n' : '\n') + step).join(''));
-    else if (!this.#options.waitsForEnter) out.printAll(drawn);
+    if (drawn.length === 0) return;
+    if (isJsonArray) return this.#printJson(drawn.join(JSON_SEPARATOR));
+    if (!this.#options.waitsForEnter) out.printAll(drawn);
     else {
       for (const step of drawn) {
         if (this.#stop.signal.aborted) break;

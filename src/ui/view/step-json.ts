@@ -1,16 +1,16 @@
+import { extended } from '../../core/base/extended.ts';
 import type { JsonObject } from '../../core/base/json.ts';
 import type { Frame } from '../../core/protocol/frame.ts';
 import { cancelledId, targetOf } from '../../core/protocol/message.ts';
-import type { TraceEvent } from '../../core/trace/event.ts';
 import { isTrouble, outcomeAt, type Step } from '../../core/trace/steps.ts';
 import type { Summary } from '../../core/trace/summary.ts';
 
-/** A step for programs: its event's fields, and what pairing derived. */
-export function stepJson(step: Step): JsonObject {
+/** A step for programs: its place, its event's fields, and what pairing derived. */
+export function stepJson(step: Step, place?: JsonObject): JsonObject {
   const { kind, event, message, call } = step;
   const named = call?.request ?? (message?.kind === 'response' ? undefined : message);
-  return {
-    ...eventFields(event),
+  const derived = {
+    frame: undefined,
     kind,
     method: event.kind === 'http' && event.phase === 'request' ? event.method : named?.method,
     tool: named?.method === 'tools/call' ? targetOf(named) : undefined,
@@ -18,12 +18,10 @@ export function stepJson(step: Step): JsonObject {
     latencyMs: kind === 'response' ? call?.latencyMs : undefined,
     outcome: outcomeAt(step),
     isError: isTrouble(step) || undefined,
-    ...(event.kind === 'frame' && !message ? noiseFields(event.frame) : { message: message?.body }),
+    message: message?.body,
   };
-}
-
-function eventFields(event: TraceEvent): JsonObject {
-  return event.kind === 'frame' ? { ...event, frame: undefined } : { ...event };
+  const fields = Object.assign({}, place, event, derived);
+  return event.kind === 'frame' && !message ? extended(fields, noiseFields(event.frame)) : fields;
 }
 
 function noiseFields(frame: Frame): JsonObject {

@@ -49,8 +49,8 @@ export function harEntry(transaction: Transaction): JsonObject {
       url,
       httpVersion,
       cookies: [],
-      headers: namesAndValues(Object.entries(transaction.requestHeaders)),
-      queryString: namesAndValues(parseUrl(url)?.searchParams ?? []),
+      headers: headersOf(transaction.requestHeaders),
+      queryString: url.includes('?') ? namesAndValues(parseUrl(url)?.searchParams ?? []) : [],
       postData: transaction.requestBody && {
         mimeType: sent.mimeType,
         text: sent.text,
@@ -64,7 +64,7 @@ export function harEntry(transaction: Transaction): JsonObject {
       statusText: transaction.statusText ?? STATUS_CODES[status] ?? '',
       httpVersion,
       cookies: [],
-      headers: namesAndValues(Object.entries(transaction.responseHeaders)),
+      headers: headersOf(transaction.responseHeaders),
       content: received,
       redirectURL: transaction.responseHeaders.location ?? '',
       headersSize: -1,
@@ -78,6 +78,10 @@ export function harEntry(transaction: Transaction): JsonObject {
     _outcome: transaction.outcome,
     _resourceType: 'fetch',
   };
+}
+
+function headersOf(headers: HeaderMap): JsonObject[] {
+  return Object.keys(headers).map((name) => ({ name, value: headers[name] }));
 }
 
 function namesAndValues(pairs: Iterable<[string, string]>): JsonObject[] {

@@ -62,9 +62,11 @@ export class Exchanges {
     };
     this.#connections.set(conn, owner);
     owner.connection.now = event.t;
-    for (const call of steps.flatMap(({ ended = [] }) => ended)) {
-      const waiting = call.exchange && owner.exchanges.get(call.exchange.number);
-      if (waiting?.endedAt !== undefined) this.#end(waiting);
+    for (const { ended = [] } of steps) {
+      for (const call of ended) {
+        const waiting = call.exchange && owner.exchanges.get(call.exchange.number);
+        if (waiting?.endedAt !== undefined) this.#end(waiting);
+      }
     }
     if (kind === 'close') this.#close(conn);
     if ((kind !== 'http' && kind !== 'frame') || event.exchange === undefined) return false;

@@ -9,13 +9,14 @@ export interface Attribute {
 
 /** Half of a surrogate pair is not UTF-8, and a collector may refuse the whole batch for it. */
 export function wellFormed(text: string): string {
-  return text.replace(/\p{Surrogate}/gu, '\ufffd');
+  return text.toWellFormed();
 }
 
 /** Numbers are whole. Those that are `undefined` are left out. */
 export function attributesOf(values: Values, longest = Number.POSITIVE_INFINITY): Attribute[] {
   const attributes: Attribute[] = [];
-  for (const [key, value] of Object.entries(values)) {
+  for (const key in values) {
+    const value = values[key];
     if (typeof value === 'string')
       attributes.push({ key, value: { stringValue: wellFormed(shorten(value, longest)) } });
     else if (Number.isSafeInteger(value)) attributes.push({ key, value: { intValue: String(value) } });

@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import { shorten } from '../../../core/base/text.ts';
 import { targetOf } from '../../../core/protocol/message.ts';
 import type { Closed } from '../../../core/trace/event.ts';
@@ -92,12 +92,10 @@ export function failedStartSpan(
 function spanOf(operation: Operation, { longestValue, sampler }: SpanOptions): Span | undefined {
   const { connection, number, name, kind, from, parent, error, details, payloads = {} } = operation;
   // The same call always gets the same ids, so a recording that is imported twice does not count twice.
-  const ids = createHash('sha256').update(
-    `${connection.id} ${connection.startedAt} ${number} ${from} ${name}`,
-  );
-  const digest = ids.digest('hex');
+  const digest = hash('sha256', `${connection.id} ${connection.startedAt} ${number} ${from} ${name}`);
   const traceId = parent?.traceId ?? digest.slice(0, 32);
   if (sampler?.(traceId, parent) === false) return undefined;
+  const longestDetail = Math.min(longestValue, MAX_DETAIL_LENGTH);
   const message = error?.message && wellFormed(shorten(error.message, MAX_DETAIL_LENGTH));
   return {
     traceId,
@@ -110,7 +108,8 @@ function spanOf(operation: Operation, { longestValue, sampler }: SpanOptions): S
     startTimeUnixNano: nanoseconds(connection, from),
     endTimeUnixNano: nanoseconds(connection, Math.max(from, connection.now)),
     attributes: [
-      ...attributesOf({ ...details, 'error.type': error?.type }, Math.min(longestValue, MAX_DETAIL_LENGTH)),
+      ...attributesOf(details, longestDetail),
+      ...attributesOf({ 'error.type': error?.type }, longestDetail),
       ...attributesOf(payloads, longestValue),
     ],
     status: error ? { code: STATUS.error, message } : { code: STATUS.unset },

@@ -54,7 +54,7 @@ export class Schemas implements Observer {
     const name = targetOf(call.request) ?? '';
     const tool = this.#tools.get(`${scope}\n${name}`);
     if (!tool || tool.listedAt < (this.#changedAt.get(scope) ?? 0)) return;
-    const place = { subject: excerpt(name, 200), line };
+    const subject = excerpt(name, 200);
     const sentOn = connection.lineOf(call);
     // A script may send its call without waiting for the list, which has then come by the answer.
     const isDue = kind === 'request' || (kind === 'response' && !this.#judged.has(call));
@@ -62,14 +62,14 @@ export class Schemas implements Observer {
       this.#judged.add(call);
       const value = call.request.params.arguments ?? {};
       this.#waiting.push({
-        place: { ...place, line: sentOn, cause: 'invalid-arguments' },
+        place: { subject, line: sentOn, cause: 'invalid-arguments' },
         schema: tool.input,
         value,
       });
     }
     if (message?.kind === 'response' && tool.output && message.result !== undefined)
       this.#waiting.push({
-        place: { ...place, cause: 'invalid-output' },
+        place: { subject, line, cause: 'invalid-output' },
         schema: tool.output,
         value: message.result,
       });

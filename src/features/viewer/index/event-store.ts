@@ -1,8 +1,6 @@
-import { randomUUID } from 'node:crypto';
-import { closeSync, openSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
-import { readAt, unwritable } from '../../../core/base/files.ts';
+import { closeSync } from 'node:fs';
+import { readAt } from '../../../core/base/files.ts';
+import { ScratchFile } from '../../../core/base/scratch-file.ts';
 import type { TraceEvent } from '../../../core/trace/event.ts';
 import { decodeEvent } from '../../../core/trace/recording/decode-event.ts';
 import { encodeEvent } from '../../../core/trace/recording/encode-event.ts';
@@ -18,12 +16,11 @@ export interface Place {
 
 /**
  * Gives events back by their place. That is their line in the recording where it can be read again as it is.
- * Those of other formats and encodings go to a scratch file, redacted, which has no name and ends with the process.
+ * Those of other formats and encodings go to a scratch file, redacted.
  */
 export class EventStore {
   #recording: number | undefined;
-  #scratch: number | undefined;
-  #scratchBytes = 0;
+  readonly #scratch = new ScratchFile();
   #pending: PendingBytes | undefined;
 
   /** It closes the recording's descriptor when it is closed itself. */
@@ -35,48 +32,33 @@ export class EventStore {
     this.#pending ??= new PendingBytes();
     const start = this.#pending.length;
     encodeEvent(event, this.#pending);
-    const place = { offset: -1 - this.#scratchBytes - start, length: this.#pending.length - start };
+    const place = { offset: -1 - this.#scratch.size - start, length: this.#pending.length - start };
     if (this.#pending.length >= FLUSH_BYTES) this.#flush();
     return place;
   }
 
   /** It is `undefined` if the file has been overwritten. */
-  read({ offset, length }: Place): TraceEvent | undefined {
-    if (offset < 0) this.#flush();
-    const descriptor = offset < 0 ? this.#scratch : this.#recording;
-    if (descriptor === undefined) return undefined;
-    return decodeEvent(
-      readAt(descriptor, offset < 0 ? -1 - offset : offset, length)
-        .toString()
-        .trim(),
-    );
+  read(place: Place): TraceEvent | undefined {
+    const bytes = this.#bytesAt(place);
+    return bytes && decodeEvent(bytes.toString().trim());
   }
 
   close(): void {
-    for (const descriptor of [this.#recording, this.#scratch])
-      if (descriptor !== undefined) closeSync(descriptor);
-    // The system gives these numbers to other files next.
+    if (this.#recording !== undefined) closeSync(this.#recording);
+    this.#scratch.close();
+    // The system gives this number to another file next.
     this.#recording = undefined;
-    this.#scratch = undefined;
     this.#pending = undefined;
   }
 
-  #flush(): void {
-    if (!this.#pending?.length) return;
-    const bytes = this.#pending.take();
-    try {
-      this.#scratch ??= openScratchFile();
-      writeFileSync(this.#scratch, bytes);
-    } catch (error) {
-      throw unwritable(tmpdir(), error);
-    }
-    this.#scratchBytes += bytes.length;
+  #bytesAt({ offset, length }: Place): Buffer | undefined {
+    if (offset >= 0)
+      return this.#recording === undefined ? undefined : readAt(this.#recording, offset, length);
+    this.#flush();
+    return this.#scratch.read(-1 - offset, length);
   }
-}
 
-function openScratchFile(): number {
-  const path = join(tmpdir(), `mcptap-${randomUUID()}`);
-  const descriptor = openSync(path, 'ax+', 0o600);
-  rmSync(path);
-  return descriptor;
+  #flush(): void {
+    if (this.#pending?.length) this.#scratch.append(this.#pending.take());
+  }
 }

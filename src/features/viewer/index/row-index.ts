@@ -1,3 +1,4 @@
+import { extended } from '../../../core/base/extended.ts';
 import type { Text } from '../../../core/base/text.ts';
 import { type Message, targetOf } from '../../../core/protocol/message.ts';
 import { EventRedactor } from '../../../core/redaction/event-redactor.ts';
@@ -133,15 +134,14 @@ export class RowIndex implements Rows {
     const first = isCall ? small(table.opener(row)) : this.read(table.opener(row));
     const step = !isCall && first ? new Steps().of(first.event)[first.part] : undefined;
     const target = first?.message?.kind === 'request' ? targetOf(first.message) : facts.tool;
-    return {
-      ...facts,
+    return extended(facts, {
       key: rowKey(this.id, row),
       label: step && this.#options.translate(this.#options.labelOf(step)),
       target: target?.slice(0, MAX_TARGET_LENGTH),
       preview: first ? previewOf(first.event, first.message) : '…',
       errorText: facts.isError ? errorTextOf(small(table.answer(row))?.message) : undefined,
       nested: table.nested.get(row),
-    };
+    });
   }
 
   detail(row: number, limits: DetailLimits): Detail {
