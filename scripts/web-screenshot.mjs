@@ -8,7 +8,7 @@ const browser = await chromium.launch({
   executablePath: process.env.CHROMIUM_PATH ?? '/usr/bin/chromium',
   args: ['--disable-background-networking', '--disable-component-update', '--disable-lcd-text'],
 });
-const page = await browser.newPage({ viewport: { width: 1440, height: 724 }, reducedMotion: 'reduce' });
+const page = await browser.newPage({ viewport: { width: 1440, height: 669 }, reducedMotion: 'reduce' });
 await page.goto(url);
 await playAgent(project);
 

@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { pick, press, soon } from '../dashboard/support.ts';
 import { describeInBrowser } from '../support/browser.ts';
 import { sandbox } from '../support/cli.ts';
-import { called, client, exchange, handshake, server } from '../support/recording.ts';
+import { called, client, exchange, handshake } from '../support/recording.ts';
 import { pages } from '../web/support.ts';
 import { HTTP, httpExchange, raw, STDIO, save } from './support.ts';
 
@@ -77,7 +77,7 @@ describeInBrowser('the exported page', () => {
       client({ id: 1, method: 'tools/call', params: { name: 'sum' } }),
       raw('server', answer),
       client({ id: 2, method: 'ping' }),
-      server({ id: 2, error: { code: -1, message: 'No' } }),
+      raw('server', '{"id":2,"error":{"code":1e400,"message":"No"}}'),
       client({ id: 3, method: 'tools/list' }),
     ]);
     await soon(() => page.locator('.totals span').allTextContents()).toEqual([

@@ -3,6 +3,7 @@ import { describe, expect, test } from 'vitest';
 import { HTTP, httpExchange, raw, SECRET, STDIO, save } from '../export/support.ts';
 import { sandbox, until } from '../support/cli.ts';
 import { called, client, exchange, handshake, said, server, writeRecording } from '../support/recording.ts';
+import { echoed, opening, RECORDINGS } from '../switching/peer-files.ts';
 import { briefly, startWeb } from './support.ts';
 
 const stderr = (text, more) => ({ kind: 'stderr', text, ...more });
@@ -172,6 +173,19 @@ describe('the rows of a recording', () => {
       }),
     );
     expect([other.length, other]).toEqual([12, plain]);
+  });
+
+  test("are read from other tools' formats", async () => {
+    const box = sandbox();
+    const files = Object.values(RECORDINGS).map((save, number) => {
+      writeFileSync(box.path(`${number}.json`), save([...opening(), ...echoed(5, { text: 'hoot' }, 'hoot')]));
+      return `${number}.json`;
+    });
+    const web = await startWeb(box, ...files);
+    const rows = await web.rows({ filter: 'server:owls hoot' });
+    expect(rows.map(({ tool, status, preview }) => [tool, status, preview])).toEqual(
+      files.map(() => ['echo', 'ok', '{"text":"hoot"}']),
+    );
   });
 
   test('follow a file that grows, is replaced by redact, is damaged and is started afresh', async () => {

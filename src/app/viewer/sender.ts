@@ -9,7 +9,7 @@ import { allOf } from '../../core/trace/sink.ts';
 import { listAll } from '../../net/client/listing.ts';
 import type { Server } from '../../net/transport/server-address.ts';
 import { type OpenServer, openServer } from '../servers/open-server.ts';
-import { nameOfServer } from '../servers/resolve-server.ts';
+import { localName } from '../servers/resolve-server.ts';
 import { Asks, CAPABILITIES } from './asks.ts';
 import { Consents } from './consent.ts';
 import { nextRowIn, SentRecording } from './sent-recording.ts';
@@ -137,7 +137,9 @@ export class Sender {
     const opened = await openServer(this.#context.runtime, server, {
       timeoutMs: this.#timeoutMs,
       capabilities: CAPABILITIES,
-      answer: this.asks.answererFor(label ?? server.name ?? nameOfServer(server)),
+      answer: this.asks.answererFor(
+        label ?? server.name ?? (server.kind === 'http' ? server.url.host : localName(server.launch)),
+      ),
       preferredEra: era && { legacy, modern }[era],
       observe: () => ({ write, flush: () => sink.flush?.() }),
     });

@@ -162,6 +162,7 @@ function traitsOf(
     isError,
     isQuiet: isRoutine && !isError,
     httpStatus,
-    errorCode,
+    // A code such as 1e400 is valid JSON, but cannot be written again.
+    errorCode: Number.isFinite(errorCode) ? errorCode : undefined,
   };
 }

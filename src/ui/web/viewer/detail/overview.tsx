@@ -77,6 +77,11 @@ function CallOverview({ detail }: { readonly detail: Detail }): JSX.Element {
         <section>
           <h3>{t(msg`During the call`)}</h3>
           <StepList steps={withJoinedLogs(nested)} isOpen={({ kind }) => kind === 'stderr'} />
+          {nested.some(({ kind }) => kind === 'stderr') && (
+            <p class="hint">
+              {t(msg`Lines of stderr are placed by their time. Where calls overlap, they may be another's.`)}
+            </p>
+          )}
         </section>
       )}
     </>

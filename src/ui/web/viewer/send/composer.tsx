@@ -75,7 +75,7 @@ export function Composer({ actions, draft, servers }: Props): JSX.Element {
     options: method === 'tools/call' ? tools.map((each) => [asString(each.name) ?? '']) : [],
   };
   const chooseTool = (chosen: string): void => {
-    change({ name: chosen });
+    change({ name: chosen, text: '{}' });
     focusFirstField(panel.current?.querySelector('form'));
   };
   const chooseServer = (typed: string): void =>
