@@ -112,6 +112,7 @@ function varied(recipe: Recipe, settings: readonly Setting[], send: Send): Plan 
   const { tool } = recipe;
   return {
     tool,
+    varies: recipe,
     async run(one) {
       const step = await changed(one, recipe, settings);
       const isMeantValid = settings.every(({ variation }) => variation.kind !== 'invalid');

@@ -36,6 +36,8 @@ export interface Source {
 /** One case, before it is run. */
 export interface Plan {
   readonly tool: Tool;
+  /** It makes one varied call of this recipe, so the calls before that may be those of an earlier such case. */
+  readonly varies?: Recipe | undefined;
   run(one: Case): Promise<unknown>;
 }
 
@@ -53,13 +55,15 @@ export interface CaseRunner {
 
 /** A short sequence that makes all that it needs, so that it can be taken again on a server that has just started. */
 export class Case {
-  readonly exchanges: Exchange[] = [];
+  readonly exchanges: Exchange[];
   readonly #runner: CaseRunner;
   /** By the plain arguments of each step. */
   readonly #recipes = new Map<JsonObject, Recipe>();
 
-  constructor(runner: CaseRunner) {
+  /** `made` are calls that it takes over as its own. */
+  constructor(runner: CaseRunner, made: readonly Exchange[] = []) {
     this.#runner = runner;
+    this.exchanges = [...made];
   }
 
   /** The recipe's own step. The calls that it needs are made first, unless this case has made them already. */

@@ -11,6 +11,7 @@ import type { Tool } from './tool.ts';
 
 /** An id that is well formed and is nobody's. */
 const UNKNOWN_NUMBER = 987_654_321;
+const MAX_ID_EDGES = 4;
 
 /** The recipe's step with further settings. */
 export async function changed(one: Case, recipe: Recipe, settings: readonly Setting[]): Promise<Step> {
@@ -32,10 +33,21 @@ export function slotsOf(tool: Tool): { readonly required: Variation[]; readonly 
 
 /** A tool that destroys keeps what it is aimed at, if it was not named. It is never aimed at a whole folder. */
 export function variationsFor({ tool, settings }: Recipe, ...kinds: readonly VariationKind[]): Variation[] {
-  if (tool.effect !== 'destroys') return tool.variations(...kinds);
+  // Whatever else stands in place of an id is just another unknown one.
+  const ids = settings.flatMap(({ source, variation: { place } }) =>
+    source && 'capture' in source.found ? [place] : [],
+  );
+  const surplus = ids.flatMap((id) =>
+    tool
+      .variations('edge')
+      .filter(({ place }) => place === id)
+      .slice(MAX_ID_EDGES),
+  );
+  const variations = tool.variations(...kinds).filter((each) => !surplus.includes(each));
+  if (tool.effect !== 'destroys') return variations;
   const aimed = settings.flatMap(({ source, variation }) => (source ? variation.place.path.slice(0, 1) : []));
   const plain = tool.inputs.plain({ serial: 0 });
-  return tool.variations(...kinds).filter((variation) => {
+  return variations.filter((variation) => {
     const { path, kind } = variation.place;
     const value = resolvePath(tool.inputs.vary(plain, variation, { serial: 0 }), path);
     if ((kind === 'file' || kind === 'folder') && (value === '' || value === '.')) return false;

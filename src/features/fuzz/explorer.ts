@@ -1,8 +1,10 @@
 import { type Fault, isFatal, MAY_BE_LATE } from '../faults/fault.ts';
 import type { Caller } from './caller.ts';
+import type { CaseRunner, Recipe } from './case.ts';
 import { Case, CaseEnded, NotPrepared } from './case.ts';
 import { type FuzzFinding, isSameFault, lastOf, repeats, type Sighting, type Suspect } from './findings.ts';
 import { RECENT_CASES, Reproducer } from './reproduce.ts';
+import { SpareSetups } from './spare-setups.ts';
 import type { Exchange, Step } from './step.ts';
 import type { Tool } from './tool.ts';
 
@@ -52,6 +54,7 @@ export class Explorer {
   readonly #onProgress: () => void;
   readonly #strikes = new Map<string | Tool, number>();
   readonly #mostReservedMs: number;
+  readonly #spare = new SpareSetups();
   #history: Step[][] = [];
 
   constructor(caller: Caller, limits: Limits, onProgress: () => void) {
@@ -67,16 +70,22 @@ export class Explorer {
   }
 
   /** What `work` gives, or nothing if the case ended early. Throws `LimitReached`. */
-  async run<T>(work: (one: Case) => Promise<T>): Promise<T | undefined> {
+  async run<T>(work: (one: Case) => Promise<T>, varies?: Recipe): Promise<T | undefined> {
     if (this.#history.length >= MAX_CASES_BY_START) this.startAfresh();
-    if (this.#caller.isFresh) this.#history = [];
+    if (this.#caller.isFresh) {
+      this.#history = [];
+      this.#spare.clear();
+    }
     this.wasPutOff = false;
-    const one = new Case({
+    const runner: CaseRunner = {
       nextSerial: this.#caller.nextSerial,
       send: (step, earlier) => this.#send(step, earlier),
-    });
+    };
+    const one = new Case(runner, this.#spare.take(varies));
     try {
-      return await work(one);
+      const outcome = await work(one);
+      this.#spare.note(varies, one.exchanges);
+      return outcome;
     } catch (error) {
       if (error instanceof CaseEnded) return undefined;
       throw error;
@@ -129,6 +138,7 @@ export class Explorer {
     if (isServerGone && exchange.faults.length === 0) this.#strike(step);
     if (!isServerGone && calls === this.#caller.calls) return exchange;
     this.#history = this.reproducer.takeHistory();
+    this.#spare.clear();
     throw new CaseEnded();
   }
 

@@ -18,8 +18,9 @@ const WALKS_BY_TOOL = 15;
 /** A slow tool gets this many cases of each phase, after all others have had theirs. */
 const SLOW_CASES = 10;
 
-/** The likeliest of a tool's edges are followed up early, in case time runs out. */
-const FIRST_EDGES = 16;
+/** The likeliest of a tool's pairs and stored edges come early, in case time runs out. */
+const FIRST_PAIRS = 50;
+const FIRST_EDGES = 12;
 
 export type Phase = 'examples' | 'systematic' | 'sequences' | 'random' | 'confirming';
 
@@ -107,15 +108,15 @@ export class FuzzRun {
         relations(recipe, alone),
       ]),
     );
-    await forEach((recipe) => pairs(recipe, alone));
+    await forEach((recipe) => pairs(recipe, alone).slice(0, FIRST_PAIRS));
     this.#phase = 'sequences';
     await forEach((recipe) => sequences(recipe, book));
     await forEach((recipe) => [...stored(recipe, 'choice'), ...stored(recipe, 'edge').slice(0, FIRST_EDGES)]);
     await forEach((recipe) => singles(recipe, alone, 'large'));
     // Large values would make every later list large.
     explorer.startAfresh();
-    await forEach((recipe) => afterUse(recipe, book));
-    await forEach((recipe) => crossed(recipe, book));
+    await forEach((recipe) => interleave([afterUse(recipe, book), crossed(recipe, book)]));
+    await forEach((recipe) => pairs(recipe, alone).slice(FIRST_PAIRS));
     await forEach((recipe) => [
       ...stored(recipe, 'edge').slice(FIRST_EDGES),
       ...(recipe.tool.effect === 'reads' ? [] : relations(recipe, followed)),
@@ -123,7 +124,7 @@ export class FuzzRun {
     await forEach((recipe) => stored(recipe, 'invalid', 'large'));
     explorer.startAfresh();
     explorer.avoidsStrikes = false;
-    for (const plan of this.#putOff.splice(0)) await explorer.run(plan.run);
+    for (const plan of this.#putOff.splice(0)) await explorer.run(plan.run, plan.varies);
     this.#phase = 'random';
     const { seed } = this.#settings;
     await forEach((recipe, index) =>
@@ -162,7 +163,7 @@ export class FuzzRun {
       const recipe = { tool, settings: [], after: [] };
       await this.#explorer.run((one) => one.run(recipe));
       for (const plan of tool.isSlow ? [] : singles(recipe, alone, 'choice').slice(0, 30))
-        await this.#explorer.run(plan.run);
+        await this.#explorer.run(plan.run, plan.varies);
     }
   }
 
@@ -172,10 +173,10 @@ export class FuzzRun {
   ): Promise<void> {
     const isSlow = ({ recipe }: (typeof groups)[number]): boolean => recipe.tool.isSlow;
     for (const plan of interleave(groups.filter((each) => !isSlow(each)).map(({ plans }) => plans))) {
-      if (!plan.tool.isSlow) await this.#explorer.run(plan.run);
+      if (!plan.tool.isSlow) await this.#explorer.run(plan.run, plan.varies);
       if (plan.tool.isSlow || this.#explorer.wasPutOff) this.#putOff.push(plan);
     }
     for (const plan of interleave(groups.filter(isSlow).map(({ plans }) => plans.slice(0, SLOW_CASES))))
-      await this.#explorer.run(plan.run);
+      await this.#explorer.run(plan.run, plan.varies);
   }
 }

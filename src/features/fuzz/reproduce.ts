@@ -137,7 +137,8 @@ export class Reproducer {
     const rename = wasFresh ? undefined : renaming(steps, caller.nextSerial);
     if (wasFresh) this.#history = [];
     this.#history.push([...steps]);
-    for (const step of steps) {
+    // Cases may share the calls that prepare them.
+    for (const step of new Set(steps)) {
       if (steps.length > SHORT_SEQUENCE && this.#isOverdue) return undefined;
       const exchange = await caller.call(step, exchanges, {
         isImpatient: wanted.fault.rule === 'fuzz.hang' && !isPatient,
