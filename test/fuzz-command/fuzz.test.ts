@@ -173,6 +173,50 @@ test('it keeps to the allowed tools, and what it makes up leads nowhere', async 
   expect([...new Set(logged(box).map(({ name }) => name))]).toEqual(['wipe']);
 });
 
+test('a tool that destroys and was not named is aimed only at what the run has made', async () => {
+  const box = sandbox();
+  const tools = [
+    tool('create_task', { title: TEXT }),
+    tool('delete_project', { project_id: TEXT }),
+    tool('create_directory', { path: TEXT }),
+    tool('bin_it', { path: TEXT }, { description: 'Permanently deletes a folder.' }),
+    tool('manage', { action: { ...TEXT, enum: ['delete_all', 'count'] }, pid: { type: 'number' } }),
+    tool('run_command', {
+      command: { ...TEXT, examples: ['rm -rf build'], description: 'For example "git clean -f".' },
+    }),
+  ];
+  const calls = `{ create_task: ({ title }) => text(JSON.stringify({ id: 't-' + randomUUID(), title, project_id: 'p-home' })) }`;
+  await fuzz(box, serverWith(box, tools, calls), '--allow-tool-calls', '--max-calls', '1200');
+  const sent = (name, key) =>
+    logged(box).flatMap((call) => (call.name === name ? (call.args[key] ?? []) : []));
+  expect(sent('delete_project', 'project_id')).not.toContain('p-home');
+  expect(sent('bin_it', 'path').length).toBeGreaterThan(0);
+  expect(sent('bin_it', 'path').filter((path) => !path.includes('mcptap'))).toEqual([]);
+  expect(sent('manage', 'action')).not.toContain('delete_all');
+  expect(sent('manage', 'pid').filter((pid) => typeof pid === 'number' && pid < 2 ** 22)).toEqual([]);
+  expect(sent('run_command', 'command').filter((line) => /^(rm|git) /.test(line))).toEqual([]);
+});
+
+test('a login is made again after each start, and stays in the sequence', async () => {
+  const box = sandbox();
+  const server = serverWith(
+    box,
+    [tool('halt', { code: { type: 'number' } }), tool('pad', { words: TEXT }), tool('login', { user: TEXT })],
+    `{
+      login: () => (notes.set('user', 1), text('ok')),
+      halt: ({ code }) => (!notes.has('user') ? no('Log in first') : code === 0 ? process.exit(1) : text('ok')),
+      pad: ({ words }) => (notes.has('user') ? text(' '.repeat(5000 - words.length).trim()) : no('Log in first')),
+    }`,
+  );
+  const { json } = await fuzz(box, server, '--allow-tool-calls');
+  expect(
+    json.findings.map(({ subject, witness }) => [witness.before.map((each) => each.tool), subject]),
+  ).toEqual([
+    [['login'], 'halt'],
+    [['login'], 'pad'],
+  ]);
+});
+
 test('the same seed gives the same calls, and a limit says that it cut the search short', async () => {
   const callsOf = async (...flags) => {
     const box = sandbox();

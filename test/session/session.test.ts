@@ -201,9 +201,12 @@ test('a state folder with a long path still has a socket, which goes with the se
 
 test('a URL can be a session, in which input rounds work', async () => {
   const box = sandbox();
-  await startSession(box, (await sdk2OverHttp(box)).url);
+  const server = await sdk2OverHttp(box);
+  await startSession(box, server.url);
   const answers = ['--elicit', '{"n":2}', '--elicit', '{"ok":true}'];
   expect(await answerOf(box, 'book', 'city=Oslo', ...answers)).toBe('booked Oslo, nights=2');
+  await server.stop('SIGKILL');
+  expect((await callDev(box, 'count')).code).toBe(4);
 });
 
 test('a real client joins a session through watch', async () => {

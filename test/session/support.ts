@@ -1,7 +1,7 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { pathToFileURL } from 'node:url';
 import { onTestFinished } from 'vitest';
-import { fromRoot } from '../support/cli.ts';
+import { fromRoot, isRunning, until } from '../support/cli.ts';
 
 const KIT = pathToFileURL(fromRoot('test/servers/kit.mjs')).href;
 
@@ -57,12 +57,10 @@ export async function startSession(box, server, ...flags) {
   const target = typeof server === 'string' ? [server] : ['--', ...server];
   const started = await box.run(['session', 'start', 'dev', '--json', ...flags, ...target]);
   if (started.code !== 0) throw new Error(started.stderr);
-  onTestFinished(() => {
-    try {
-      process.kill(started.json.pid);
-    } catch {
-      // The test has ended it.
-    }
+  const { pid } = started.json;
+  onTestFinished(async () => {
+    if (isRunning(pid)) process.kill(pid);
+    await until(() => !isRunning(pid));
   });
   return started.json;
 }

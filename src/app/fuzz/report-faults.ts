@@ -6,7 +6,7 @@ import { mapLeaves } from '../../core/base/json-leaves.ts';
 import { writeJson } from '../../core/base/json-write.ts';
 import { joinWords } from '../../core/base/shell-words.ts';
 import { joinText, mapValues, msg, plural, shorten } from '../../core/base/text.ts';
-import type { Fault } from '../../features/faults/fault.ts';
+import { type Fault, UNHANDLED } from '../../features/faults/fault.ts';
 import { faultScenario, type ScenarioHead } from '../../features/fuzz/fault-scenario.ts';
 import type { FuzzFinding } from '../../features/fuzz/findings.ts';
 import type { Fuzzed } from '../../features/fuzz/rules.ts';
@@ -16,11 +16,12 @@ import type { Runtime } from '../runtime.ts';
 const MAX_EVIDENCE_LENGTH = 1200;
 /** Longer arguments are of no use on a command line. */
 const MAX_ARGUMENTS_LENGTH = 400;
+const MAX_QUOTED_LENGTH = 300;
 const MAX_SHOWN_STEPS = 8;
 
 export interface Reporting extends ScenarioHead {
-  /** The SERVER and its flags, as words of a command line. */
-  readonly serverWords: readonly string[];
+  /** The SERVER, and its flags, as they stand on a command line. */
+  readonly serverWords: readonly [server: string, ...flags: string[]];
   /** Where scenarios are saved. */
   readonly folder: string | undefined;
 }
@@ -52,12 +53,20 @@ export async function reportFaults(
         ? runtime.redactor.mask(fault.evidence ?? '', 'named')
         : shorten(runtime.redactor.text(fault.evidence ?? ''), MAX_EVIDENCE_LENGTH);
     const [only] = before.length === 0 ? lines : [];
+    const isLinked = isConfirmed && exchanges.some(({ step }) => step.links.length > 0);
+    // One line of the server's stands in the message, where a short report has it too.
+    const isShort =
+      UNHANDLED.includes(fault.rule) &&
+      said !== '' &&
+      !said.includes('\n') &&
+      said.length < MAX_QUOTED_LENGTH;
     const hints = [
       ...(only ? [msg`Repeat it with: ${only}`] : []),
       ...(file ? [msg`Test it with: ${joinWords(['mcptap', 'test', file], runtime.host.platform)}`] : []),
-      ...(last && !only && !file && isConfirmed
-        ? [msg`-o DIR saves it as a scenario, which also follows the ids that the server makes.`]
+      ...(isLinked && lines.length > 0
+        ? [msg`In the commands, put in the ids that the server then gives.`]
         : []),
+      ...(last && !only && !file && isConfirmed ? [msg`-o DIR saves it as a scenario.`] : []),
     ];
     const needs = plural(
       before.length,
@@ -67,9 +76,18 @@ export async function reportFaults(
     observations.push({
       rule: isConfirmed ? fault.rule : 'fuzz.not-reproduced',
       subject: last?.tool ?? 'server',
-      message: isConfirmed && before.length > 0 ? joinText([fault.message, needs], ' ') : fault.message,
+      message: joinText(
+        [
+          fault.message,
+          ...(isShort ? [msg`It says: "${said}".`] : []),
+          ...(isConfirmed && before.length > 0 ? [needs] : []),
+        ],
+        ' ',
+      ),
       evidence:
-        [said, ...(before.length > 0 && isConfirmed ? lines : [])].filter(Boolean).join('\n') || undefined,
+        [isShort ? '' : said, ...(before.length > 0 && isConfirmed ? lines : [])]
+          .filter(Boolean)
+          .join('\n') || undefined,
       witness: last && { ...last, before: before.length > 0 ? before : undefined },
       hint: hints.length > 0 ? joinText(hints, ' · ') : undefined,
     });
@@ -81,18 +99,22 @@ export async function reportFaults(
 function callLines(
   { host }: Runtime,
   calls: readonly { tool: string; arguments: JsonObject }[],
-  server: readonly string[],
+  server: Reporting['serverWords'],
 ): string[] {
-  const line = (...words: string[]): string => joinWords(['mcptap', ...words], host.platform);
+  const quoted = (...words: string[]): string => joinWords(words, host.platform);
   const texts = calls.map((call) => writeJson(call.arguments));
   if (calls.length > MAX_SHOWN_STEPS || texts.some(({ length }) => length > MAX_ARGUMENTS_LENGTH)) return [];
-  const [spec = '', ...flags] = server;
-  if (calls.length < 2)
-    return calls.map(({ tool }) => line('call', spec, tool, '--args', texts[0] ?? '', ...flags));
-  return [
-    line('session', 'start', 'fuzz', ...server),
-    ...calls.map(({ tool }, index) => line('call', '@fuzz', tool, '--args', texts[index] ?? '')),
-  ];
+  const rest = calls.map(({ tool }, index) => quoted(tool, '--args', texts[index] ?? ''));
+  const [spec, ...flags] = server;
+  const lines =
+    calls.length < 2
+      ? rest.map((each) => ['call', spec, each, ...flags].join(' '))
+      : [
+          `session start fuzz ${server.join(' ')}`,
+          ...rest.map((each) => `call @fuzz ${each}`),
+          'session stop fuzz',
+        ];
+  return lines.map((line) => `mcptap ${line}`);
 }
 
 /** A file that is there already may have been edited, or be another fault's, so it is never replaced. */

@@ -36,19 +36,22 @@ export function serverLine(
         )
       : undefined;
   const isNamed = typeof spec === 'string' && spec.startsWith('@');
-  const serverWords = [
-    isNamed
-      ? spec
-      : server.kind === 'stdio'
-        ? joinWords(server.launch.shownCommand, host.platform)
-        : redactor.url(server.url.href),
-    ...Object.entries(env).flatMap(([name, value = '']) => [
-      '--env',
-      `${name}=${redactor.field(name, value)}`,
-    ]),
-    ...(cwd === undefined ? [] : ['--cwd', cwd]),
-    ...headers.flatMap(([name, value]) => ['-H', `${name}:${redactor.field(name, value)}`]),
-    ...(bearerVariable === undefined ? [] : ['--bearer-env', bearerVariable]),
+  const quoted = (word: string): string => joinWords([word], host.platform);
+  const setting = (flag: string, name: string, joint: string, value: string): string => {
+    const variable = name.replace(/\W/g, '_').toUpperCase();
+    const isSecret = hasPlaceholder(redactor.field(name, value));
+    return `${flag} ${isSecret ? `${quoted(name + joint)}"$${variable}"` : quoted(name + joint + value)}`;
+  };
+  const shown =
+    server.kind === 'stdio'
+      ? joinWords(server.launch.shownCommand, host.platform)
+      : redactor.url(server.url.href);
+  const serverWords: Reporting['serverWords'] = [
+    quoted(isNamed ? spec : shown),
+    ...Object.entries(env).map(([name, value = '']) => setting('--env', name, '=', value)),
+    ...(cwd === undefined ? [] : [`--cwd ${quoted(cwd)}`]),
+    ...headers.map(([name, value]) => setting('-H', name, ':', value)),
+    ...(bearerVariable === undefined ? [] : [`--bearer-env ${quoted(bearerVariable)}`]),
   ];
   if (isNamed && server.name !== undefined && Object.keys(env).length === 0 && !server.session)
     return { server: spec, serverWords, serverSecrets };

@@ -1,7 +1,6 @@
 import { randomInt } from 'node:crypto';
 import { Failure } from '../../core/base/failure.ts';
-import type { JsonObject } from '../../core/base/json.ts';
-import { english, joinText, msg, type Text } from '../../core/base/text.ts';
+import { joinText, msg, type Text } from '../../core/base/text.ts';
 import type { Era } from '../../core/protocol/era.ts';
 import { LISTS } from '../../core/protocol/methods.ts';
 import { runRules } from '../../core/report/report.ts';
@@ -10,15 +9,15 @@ import { Caller } from '../../features/fuzz/caller.ts';
 import type { Recipe } from '../../features/fuzz/case.ts';
 import { type FuzzOutcome, FuzzRun, type Progress } from '../../features/fuzz/fuzz-run.ts';
 import { recipesFrom } from '../../features/fuzz/real-calls.ts';
-import { type Fuzzed, fuzzRules } from '../../features/fuzz/rules.ts';
-import type { Tool } from '../../features/fuzz/tool.ts';
+import { fuzzRules } from '../../features/fuzz/rules.ts';
 import type { GivenVariables } from '../../features/scenario/format/variables.ts';
 import { listAll } from '../../net/client/listing.ts';
 import { isLoopback } from '../../net/transport/network/addresses.ts';
 import type { Server } from '../../net/transport/server-address.ts';
-import { type ChosenTools, chooseTools } from '../fuzz/choose-tools.ts';
+import { chooseTools } from '../fuzz/choose-tools.ts';
 import { prepareFolder, reportFaults } from '../fuzz/report-faults.ts';
 import { serverLine } from '../fuzz/server-line.ts';
+import { isHeldBack, type ToolTally, talliesOf, tallyJson, untestedTool } from '../fuzz/tool-tally.ts';
 import type { Runtime } from '../runtime.ts';
 import { openMix } from '../scenarios/open-mix.ts';
 import { type ConnectOptions, DEFAULT_TIMEOUT_MS, openServer } from '../servers/open-server.ts';
@@ -46,15 +45,6 @@ export interface FuzzOptions extends ConnectOptions, ToolPermission, PolicyOptio
   /** Each fault is saved here as a scenario. */
   readonly folder?: string | undefined;
   readonly onProgress?: ((progress: Progress) => void) | undefined;
-}
-
-export interface ToolTally {
-  readonly name: string;
-  readonly status: 'passed' | 'failed' | 'untested' | 'skipped';
-  readonly calls: number;
-  readonly successes: number;
-  /** Why it was skipped. */
-  readonly reason?: Text | undefined;
 }
 
 export interface FuzzVerdict extends Verdict {
@@ -146,6 +136,7 @@ function callerFor(runtime: Runtime, server: Server, options: FuzzOptions): Call
   // The era is found once, because the probe slows the start of some servers and crashes others.
   let era: Era | undefined;
   return new Caller({
+    canRestart: server.kind === 'stdio',
     timeoutMs,
     gapMs: 1000 / rate,
     secretsIn: secretFinder(runtime, server),
@@ -163,48 +154,6 @@ function callerFor(runtime: Runtime, server: Server, options: FuzzOptions): Call
       return open;
     },
   });
-}
-
-function isHeldBack({ isGuarded, calls }: Tool): boolean {
-  return isGuarded && calls === 0;
-}
-
-function talliesOf({ tools, leftOut }: ChosenTools, faults: Fuzzed['observations']): ToolTally[] {
-  const tried = tools.map((tool): ToolTally => {
-    const { name, calls, successes } = tool;
-    if (isHeldBack(tool))
-      return {
-        name,
-        status: 'skipped',
-        calls,
-        successes,
-        reason: msg`it seems to destroy data, and this run made none for it`,
-      };
-    const hasFault = faults.some(({ subject }) => subject === name);
-    return { name, status: hasFault ? 'failed' : successes > 0 ? 'passed' : 'untested', calls, successes };
-  });
-  return [
-    ...tried,
-    ...leftOut.map((each): ToolTally => ({ ...each, status: 'skipped', calls: 0, successes: 0 })),
-  ];
-}
-
-function tallyJson({ reason, ...tally }: ToolTally): JsonObject {
-  return { ...tally, reason: reason && english(reason) };
-}
-
-function untestedTool(
-  { name, calls, lastRefusal }: Tool,
-  hasOthers: boolean,
-): Fuzzed['observations'][number] {
-  return {
-    rule: 'fuzz.untested',
-    subject: name,
-    severity: hasOthers ? undefined : 'error',
-    message: msg`The tool is untested, because none of its ${calls} calls succeeded.`,
-    evidence: lastRefusal?.slice(0, 1000),
-    hint: msg`Give a call that works with --from FILE, or put examples in the tool's inputSchema.`,
-  };
 }
 
 function cutShortText({ cutShort }: FuzzOutcome): Text[] {

@@ -27,6 +27,7 @@ import type { ConnectOptions } from '../servers/open-server.ts';
 import { localName, nameOfServer, resolveServer } from '../servers/resolve-server.ts';
 import type { ServerSettings, ServerSpec } from '../servers/server-settings.ts';
 import { scrubbed, tryServer } from '../servers/try-server.ts';
+import { outsideSession, sessionServer } from '../sessions/session-server.ts';
 import type { Examination, PolicyOptions } from '../verdicts/judge.ts';
 import { judge } from '../verdicts/judge.ts';
 import type { Verdict } from '../verdicts/verdict.ts';
@@ -45,8 +46,12 @@ export async function preflight(
   options: PreflightOptions,
 ): Promise<Verdict> {
   const { client, clientConfigPath } = options;
-  if (typeof spec !== 'string' || !spec.startsWith('@')) {
-    const server = await resolveServer(runtime, spec, options);
+  const inSession =
+    typeof spec === 'string' && spec.startsWith('@') && !client && clientConfigPath === undefined
+      ? await sessionServer(runtime, spec.slice(1), options)
+      : undefined;
+  if (typeof spec !== 'string' || !spec.startsWith('@') || inSession) {
+    const server = outsideSession(runtime, await resolveServer(runtime, inSession ?? spec, options));
     return judge(runtime, 'preflight', options, () => examine(runtime, server, undefined, options));
   }
   const entry = await (clientConfigPath === undefined

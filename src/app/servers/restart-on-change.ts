@@ -6,10 +6,10 @@ import { msg, type Text } from '../../core/base/text.ts';
 import type { Runtime } from '../runtime.ts';
 import { SOURCE_FILE, watchFiles } from '../watch-files.ts';
 
-/** What servers, editors and package managers write as they run. */
+/** What servers, editors, package managers and mcptap itself write as they run. */
 const SKIPPED_FOLDER = /^(?:\..+|node_modules|__pycache__|venv|site-packages)$/;
 const SKIPPED_FILE =
-  /^\.(?!env)|^#|^4913$|~$|\.(?:jsonl|ndjson|log|db|sqlite3?|pyc|pid|lock|sock|te?mp|sw[a-p]|bak|tsbuildinfo)(?:[-.]\w+)?$/i;
+  /^\.(?!env)|^#|^4913$|~$|\.(?:jsonl|ndjson|log|db|sqlite3?|pyc|pid|lock|sock|te?mp|sw[a-p]|bak|tsbuildinfo|mcp\.ya?ml|contract\.json|har|sarif|png|jpe?g|gif|webp|wav|mp3|pdf|zip|bin)(?:[-.]\w+)?$/i;
 /** A file that changes during this many starts in a row is written by the server itself. */
 const MAX_STARTS_IN_A_ROW = 3;
 

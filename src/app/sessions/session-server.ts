@@ -20,8 +20,9 @@ export async function sessionServer(
   if (!file || isShadowed(runtime, file)) return undefined;
   const described = await askSession(file, 'describe', runtime.note);
   if (!described) {
+    const ended = sessionEnded(readSessionFile(runtime, name) ?? file);
     removeSessionFile(runtime, file);
-    throw sessionEnded(file);
+    throw ended;
   }
   const { env = {}, cwd, headers = [], bearerVariable } = settings;
   if (Object.keys(env).length + headers.length > 0 || (cwd ?? bearerVariable) !== undefined)

@@ -122,7 +122,8 @@ export class Session {
     else if (action === 'stop') {
       writeControl(socket, this.#status());
       this.#ending.abort('stop');
-    } else {
+      // A session that is ending gives no answer, and the command then reads from its file why it has ended.
+    } else if (!this.#ending.signal.aborted) {
       this.#commands.add(socket);
       clearTimeout(this.#idleTimer);
       socket.on('close', () => {
@@ -157,7 +158,10 @@ export class Session {
         this.#tell(socket, text);
       this.#reset = undefined;
       this.#unheard = [];
-      const link = join({ receive: (frame) => writeFrame(socket, frame), lost() {} });
+      const link = join({
+        receive: (frame) => writeFrame(socket, frame),
+        lost: (reason) => this.#fail(socket, reason),
+      });
       socket.on('close', () => void link.close());
       return link;
     });
@@ -180,7 +184,7 @@ export class Session {
     const crash = state.name === 'crashed' ? state : undefined;
     return {
       name,
-      status: state.name,
+      status: this.#ending.signal.aborted ? 'stopping' : state.name,
       pid: host.pid,
       server: clean(nameOfServer(this.#server)),
       serverName: client && clean(asString(client.server.info.name) ?? ''),

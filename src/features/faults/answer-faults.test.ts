@@ -46,6 +46,9 @@ test.each([
   ['secret', json({ user: 'ann', password: GENERATED })],
   ['', failed('Issue i-7 not found')],
   ['', failed('Cannot divide by zero')],
+  ['', failed('division by zero')],
+  ['', failed("Not valid JSON: Expected property name or '}' in JSON at position 1")],
+  ['', json({ token: GENERATED })],
   ['', failed('Error executing tool get: limit must be positive')],
   ['', failed("Unknown unit 'parsec'")],
   ['', failed('The pattern is not valid: Invalid regular expression: /(/')],
@@ -62,6 +65,14 @@ test('a secret is no leak if it was sent, or if issuing it is the job', async ()
   expect(await rulesOf(text(`Saved ${LOGIN}`), { args: { url: LOGIN } })).toBe('');
   expect(await rulesOf(json({ api_key: GENERATED }), { name: 'createApiKey' })).toBe('');
   expect(await rulesOf(json({ api_key: GENERATED }), { name: 'get_status' })).toBe('secret');
+});
+
+test("a parser's complaint is the very answer of a tool that judges its input", async () => {
+  const answer = json({ valid: false, error: 'Expecting value: line 1 column 1 (char 0)' });
+  expect([
+    await rulesOf(answer, { name: 'check_json' }),
+    await rulesOf(answer, { name: 'load_settings' }),
+  ]).toEqual(['', 'exception']);
 });
 
 test('a result is held to its outputSchema', async () => {

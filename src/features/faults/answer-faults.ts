@@ -6,6 +6,7 @@ import { blockProblems } from '../../core/content/block-problems.ts';
 import { checkOutput } from '../../core/contract/check-output.ts';
 import { INTERNAL_ERROR } from '../../core/protocol/errors.ts';
 import type { ResultOrError } from '../../core/protocol/message.ts';
+import { spaced } from '../../core/schema/inputs/text-kinds.ts';
 import { memberOf, summaryOf } from '../../core/schema/parameters.ts';
 import type { Rejection, Validity } from '../../core/schema/validator.ts';
 import { resultProblem } from '../check/shapes/messages.ts';
@@ -21,6 +22,8 @@ const OUTPUT_REFUSED =
 const RESULT_REFUSED =
   /Invalid tools\/call result|validation errors? for (?:\w+Content|CallToolResult)\b|Unexpected return type from tool|structured_content must be a dict/;
 const PYDANTIC_MODEL = /validation errors? for (\w+)/;
+const JUDGES_INPUT =
+  /\b(?:validate|valid|check|test|lint|verify|compile|eval|evaluate|exec|execute|repl)\b|^run (?:code|script|python|js|sql)/;
 /** The low-level Python server gives an exception this code. */
 const NO_CODE = 0;
 
@@ -87,13 +90,14 @@ function failureFault({ tool, answer }: AnsweredCall): Fault | undefined {
       ...quoting(message),
     };
   }
-  const exception = texts.find(exceptionIn);
+  const judgesInput = JUDGES_INPUT.test(spaced(asString(tool.name) ?? ''));
+  const exception = texts.find((text) => exceptionIn(text, judgesInput));
   if (exception === undefined) return undefined;
   return {
     rule: 'fuzz.exception',
     message: msg`The answer holds an exception that the tool did not handle.`,
     ...quoting(exception),
-    cause: exceptionIn(exception),
+    cause: exceptionIn(exception, judgesInput),
   };
 }
 

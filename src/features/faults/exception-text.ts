@@ -1,6 +1,8 @@
 // The SDKs turn whatever a tool throws into an error result, mostly without the exception's class. So an accident is
 // told from a tool's own "not found" by the wording that only a language's runtime uses.
 
+import { MARK } from '../../core/schema/inputs/plain-value.ts';
+
 const MAX_LENGTH = 4000;
 
 /** What SDKs and catch-all handlers put before an exception's message. */
@@ -36,8 +38,8 @@ const UNCAUGHT = new RegExp(
   `^(?:${
     alternatives(String.raw`
   (?:\w+\.)*[A-Z]\w*(?:Error|Exception)(?<=(?:Syntax|Value|Runtime|OS|IO|Lookup|JSONDecode|Statistics|Integrity|Operational|FileNotFound|IsADirectory|Permission)Error|Exception)[:(]
-  [\w$]+ is not defined$|URI malformed|Invalid character$|Invalid URL$|Invalid regular expression: /|Unexpected (?:token|end of JSON|non-whitespace)|.{0,60} in JSON at position|Invalid time zone specified|Invalid currency code ?:|Incorrect locale information
-  '[^'\n]*'$|-?\d+$|None$|(?:float |integer |float floor )?(?:division|modulo)(?: or modulo)? by zero$|float modulo$|.{1,80} is not in list$|substring not found$|empty separator$
+  [\w$]+ is not defined$|URI malformed|Invalid character$|Invalid URL$|Invalid regular expression: /|Unexpected (?:token|end of JSON|non-whitespace)|(?:Expected|Unterminated|Bad|No number|Exponent) .{0,60} in JSON at position|Invalid time zone specified|Invalid currency code ?:|Incorrect locale information
+  '[^'\n]*'$|-?\d+$|None$|(?:float|integer|float floor) (?:division|modulo)(?: or modulo)? by zero$|float modulo$|.{1,80} is not in list$|substring not found$|empty separator$
   invalid literal for int\(\)|could not convert string to float|Invalid isoformat string|time data '.* does not match format|unconverted data remains|day is out of range for month|(?:month|hour|minute) must be in \d+\.\.|year -?\d+ is out of range|'.*' is not a valid [A-Z]\w+$
   Expecting (?:value|property name|',' delimiter)|Extra data: line|(?:missing \), )?unterminated (?:subpattern|character set)|(?:nothing to repeat|multiple repeat|unbalanced parenthesis|bad escape.{0,20}|bad character range.{0,9}) at position|Single '[{}]' encountered|unsupported format character|not enough arguments for format|not all arguments converted
   \w+ requires at least (?:one|two) data points?|no median for empty data|Sample larger than population|Cannot choose from an empty|empty range (?:for|in) randrange|No time zone found with key|Incorrect padding|\[Errno (?!2\]|13\]|17\])\d+\]
@@ -66,13 +68,19 @@ export function withoutWrapping(message: string): string {
   return message.slice(0, MAX_LENGTH).trim().replace(WRAPPING, '');
 }
 
-/** The line in which a runtime speaks, if there is one. */
-export function exceptionIn(message: string): string | undefined {
+/**
+ * The line in which a runtime speaks, if there is one. A tool that `judgesInput`, such as a validator, answers with
+ * a parser's complaint on purpose.
+ */
+export function exceptionIn(message: string, judgesInput: boolean): string | undefined {
   const text = withoutWrapping(message);
   const isWrapped = text.length < message.trim().length;
   // Python gives a missing key as nothing but its repr, which is no accident in a text that nobody wrapped.
-  if (UNCAUGHT.test(text) && (isWrapped || /^[A-Za-z[]/.test(text))) return text.split('\n')[0];
-  return text.split('\n').find((line) => ACCIDENT.test(line));
+  const isUncaught = UNCAUGHT.test(text) && (isWrapped || /^[A-Za-z[]/.test(text));
+  // Only Python has this wording, and in any other language a person chose it.
+  const isZeroDivision = text === 'division by zero' && /^Error (?:executing|calling) tool/.test(message);
+  if ((isUncaught && !judgesInput) || isZeroDivision) return text.split('\n')[0];
+  return text.split('\n').find((line) => ACCIDENT.test(line) && !(judgesInput && line.includes(MARK)));
 }
 
 export function hasStackTrace(message: string): boolean {

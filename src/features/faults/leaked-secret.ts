@@ -38,6 +38,6 @@ export function leakedSecret(
       context.tools.some(({ inputSchema }) =>
         parametersOf(inputSchema).some((each) => spaced(each.name) === label),
       );
-    return name.kind === 'secret' || !(HANDLE.test(label) || isParameter());
+    return name.kind === 'secret' || !(label === 'token' || HANDLE.test(label) || isParameter());
   });
 }

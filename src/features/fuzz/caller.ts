@@ -22,6 +22,8 @@ const MAX_SECRET_LENGTH = 4000;
 export interface Target extends Pick<SecretContext, 'secretsIn'> {
   /** Starts the server anew, or connects again. */
   open(): Promise<{ readonly client: Client; close(): Promise<void> }>;
+  /** False for a server at a URL, whose state outlasts a connection. */
+  readonly canRestart: boolean;
   readonly timeoutMs: number;
   /** The least time between two calls. */
   readonly gapMs: number;
@@ -54,6 +56,10 @@ export class Caller {
 
   constructor(target: Target) {
     this.#target = target;
+  }
+
+  get canRestart(): boolean {
+    return this.#target.canRestart;
   }
 
   /** Whether the next call is the first that its server gets. */
@@ -101,6 +107,13 @@ export class Caller {
         capturedValue(earlier.findLast((each) => originalOf(each.step) === from)?.answer, capture, value),
       ),
     );
+    if (
+      tool.mayHarm(
+        args,
+        step.links.map(({ key }) => key),
+      )
+    )
+      return { step, args, answer: undefined, isValid: true, isSuccess: false, faults: [] };
     forEachLeaf(
       args,
       (leaf) => typeof leaf === 'string' && leaf.length < MAX_SECRET_LENGTH && this.#sent.add(leaf),

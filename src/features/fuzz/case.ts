@@ -3,7 +3,9 @@ import type { Json, JsonObject } from '../../core/base/json.ts';
 import { leafText } from '../../core/base/json-leaves.ts';
 import { numberInside } from '../../core/base/json-parse.ts';
 import { resolvePath } from '../../core/base/json-pointer.ts';
+import { writeJson } from '../../core/base/json-write.ts';
 import { oncePer } from '../../core/base/once-per.ts';
+import { MARK } from '../../core/schema/inputs/plain-value.ts';
 import type { Variation } from '../../core/schema/inputs/variations.ts';
 import type { FoundValue } from './found-values.ts';
 import { capturedValue, type Exchange, type Step, withUsedLinks } from './step.ts';
@@ -97,6 +99,13 @@ export class Case {
         (each) => each.step.tool.effect !== 'destroys' && each.step.args === each.step.plain,
       );
     if (source && live === undefined && !mayBeOld) throw new NotPrepared();
+    // A varied call may have been given, or have answered with, the name of something that was there before.
+    const isSureToBeOurs =
+      from?.isSuccess &&
+      (from.step.args === from.step.plain ||
+        String(live).includes(MARK) ||
+        (source && 'capture' in source.found && !writeJson(from.args).includes(writeJson(live ?? null))));
+    if (source && tool.isGuarded && !isSureToBeOurs) throw new NotPrepared();
     const args = tool.inputs.vary(step.args, variation, {
       serial: step.serial,
       value: live ?? value,
@@ -154,3 +163,10 @@ export const toolsOf: (recipe: Recipe) => readonly Tool[] = oncePer((recipe: Rec
   const before = [...recipe.after, ...recipe.settings.flatMap(({ source }) => source?.recipe ?? [])];
   return [...new Set(before.flatMap((each) => toolsOf(each))), recipe.tool];
 });
+
+/** The tools that make what a recipe works on. */
+export function neededBy(recipe: Recipe): Tool[] {
+  return toolsOf(recipe)
+    .slice(0, -1)
+    .filter(({ opensWork }) => !opensWork);
+}

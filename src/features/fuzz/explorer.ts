@@ -2,7 +2,15 @@ import { type Fault, isFatal, MAY_BE_LATE } from '../faults/fault.ts';
 import type { Caller } from './caller.ts';
 import type { CaseRunner, Recipe } from './case.ts';
 import { Case, CaseEnded, NotPrepared } from './case.ts';
-import { type FuzzFinding, isSameFault, lastOf, repeats, type Sighting, type Suspect } from './findings.ts';
+import {
+  explains,
+  type FuzzFinding,
+  isSameFault,
+  lastOf,
+  repeats,
+  type Sighting,
+  type Suspect,
+} from './findings.ts';
 import { RECENT_CASES, Reproducer } from './reproduce.ts';
 import { SpareSetups } from './spare-setups.ts';
 import type { Exchange, Step } from './step.ts';
@@ -126,6 +134,13 @@ export class Explorer {
     const hasHung = this.findings.some(
       (each) => each.fault.rule === 'fuzz.hang' && lastOf(each).step.tool === tool,
     );
+    if (
+      tool.mayHarm(
+        step.args,
+        step.links.map(({ key }) => key),
+      )
+    )
+      throw new NotPrepared();
     const exchange = await this.#caller.call(step, earlier, { isImpatient: hasHung });
     this.calls++;
     tool.calls++;
@@ -162,9 +177,13 @@ export class Explorer {
   }
 
   add(finding: FuzzFinding): void {
-    const index = this.findings.findIndex((each) => isSameFault(each, finding));
-    if (index < 0) this.findings.push(finding);
-    else if (finding.isConfirmed && !this.findings[index]?.isConfirmed) this.findings[index] = finding;
+    const index = this.findings.findIndex(
+      (each) => isSameFault(each, finding) || explains(each, finding) || explains(finding, each),
+    );
+    const known = this.findings[index];
+    if (!known) this.findings.push(finding);
+    else if (finding.isConfirmed && (!known.isConfirmed || explains(finding, known)))
+      this.findings[index] = finding;
   }
 
   /** The step that has brought about a fault which is already known, perhaps a moment ago. */

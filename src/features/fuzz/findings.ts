@@ -64,3 +64,9 @@ export function repeats({ exchanges }: Sighting, steps: readonly Step[]): boolea
     if (matched < exchanges.length - 1 && isAlike(exchanges[matched]?.step ?? known, each)) matched++;
   return matched === exchanges.length - 1 && (variedIn(known).length > 0 || variedIn(step).length === 0);
 }
+
+/** Whether a late fault is the cause of a sighting that was blamed on a call after it. */
+export function explains(late: Sighting, other: Sighting): boolean {
+  const isAmongCalls = other.exchanges.slice(0, -1).some(({ step }) => step.tool === lastOf(late).step.tool);
+  return late.fault.isLate === true && late.fault.rule === other.fault.rule && isAmongCalls;
+}

@@ -143,7 +143,7 @@ export class FuzzRun {
       worked.push([recipe, first]);
       // A call that works only once, as when it takes a name, is a poor ground for others.
       const again = await explorer.run((one) => one.run(recipe));
-      if (again?.isSuccess && !book.of(recipe.tool)) book.add(recipe, again);
+      if (again?.isSuccess && !book.of(recipe.tool)) book.add(recipe, first, again);
     }
     await learnRecipes(explorer, this.#tools, book);
     for (const [recipe, exchange] of worked) if (!book.of(recipe.tool)) book.add(recipe, exchange);

@@ -1,7 +1,7 @@
 import type { Json } from '../../core/base/json.ts';
 import { leafText } from '../../core/base/json-leaves.ts';
 import type { Place } from '../../core/schema/inputs/place.ts';
-import { leadsNowhere, spaced } from '../../core/schema/inputs/text-kinds.ts';
+import { isHarmless, spaced } from '../../core/schema/inputs/text-kinds.ts';
 import { fitted } from './found-values.ts';
 import type { Tool } from './tool.ts';
 
@@ -9,6 +9,7 @@ const MAX_GUESSES = 14;
 
 /** What arguments of these names usually hold, where the schema says only that they are text. */
 const USUAL: readonly (readonly [RegExp, readonly string[]])[] = [
+  [/\bp?[pg]id\b|process id/, ['987654321']],
   [/currenc|\b(?:from|to|base)\b/, ['USD', 'EUR']],
   [/time ?zone|\btz\b/, ['UTC', 'Europe/Paris']],
   [/\b(?:lang|language|locale)\b/, ['en', 'en-US']],
@@ -43,7 +44,7 @@ export function guessesFor(place: Place, tool: Tool, refusal = ''): Json[] {
     ...(place.kind === 'file' || place.kind === 'folder' ? (tool.effect === 'reads' ? ['.'] : []) : []),
     ...(place.shapes.some(({ kind }) => kind === 'number') ? ['0', '2', '10', '100', '2031'] : []),
   ];
-  const safe = [...new Set(texts)].filter((text) => leadsNowhere(place.kind, text));
+  const safe = [...new Set(texts)].filter((text) => isHarmless(place, text));
   return safe.flatMap((text) => fitted(text, place, tool) ?? []).slice(0, MAX_GUESSES);
 }
 

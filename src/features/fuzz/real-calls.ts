@@ -11,7 +11,8 @@ import type { Tool } from './tool.ts';
 
 const MAX_CALLS_BY_TOOL = 3;
 const MAX_CALLS_BEFORE = 3;
-const OPENS_WORK = /\b(?:log ?in|sign ?in|auth\w*|connect|init\w*|open|select|use)\b/;
+/** Such a call sets what the later ones work on. */
+const CHOOSES = /^(?:select|use|switch)\b/;
 
 /** The calls of a scenario as recipes, each with the earlier calls that it seems to rest on. */
 export function recipesFrom(steps: readonly Step[], variables: Variables, tools: readonly Tool[]): Recipe[] {
@@ -37,7 +38,9 @@ export function recipesFrom(steps: readonly Step[], variables: Variables, tools:
       .filter(
         ({ recipe, texts: theirs }) =>
           recipe.tool.effect === 'writes' &&
-          (OPENS_WORK.test(spaced(recipe.tool.name)) || [...theirs].some((text) => texts.has(text))),
+          (recipe.tool.opensWork ||
+            CHOOSES.test(spaced(recipe.tool.name)) ||
+            [...theirs].some((text) => texts.has(text))),
       )
       .slice(-MAX_CALLS_BEFORE)
       .map(({ recipe }) => recipe);

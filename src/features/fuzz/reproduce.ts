@@ -72,8 +72,17 @@ export class Reproducer {
 
   async #shrink(seen: Replayed, needsFresh: boolean): Promise<Replayed> {
     let best = seen;
+    // A server that cannot be started again shows the fault without the calls that a new one will need.
+    const isSelfMade = lastOf(seen).step.links.length > 0;
+    const kept = stepsOf(seen)
+      .slice(0, -1)
+      .filter(
+        ({ tool }) =>
+          !this.#caller.canRestart && (tool.opensWork || (!isSelfMade && tool.effect !== 'reads')),
+      );
     const shows = async (steps: readonly Step[], isSequence: boolean): Promise<Step[] | undefined> => {
       if (performance.now() > this.#until) return undefined;
+      if (isSequence && kept.some((step) => !steps.includes(step))) return undefined;
       if (needsFresh) this.#caller.startAfresh();
       // Until the calls are known, a fault that came during the last one may be late for an earlier one.
       const replayed = await this.#replay(seen, steps, {

@@ -1,7 +1,7 @@
 import { sameJson } from '../../core/base/json-write.ts';
 import type { Variation } from '../../core/schema/inputs/variations.ts';
 import type { Send } from './argument-plans.ts';
-import { type Case, type Plan, type Recipe, toolsOf } from './case.ts';
+import { type Case, neededBy, type Plan, type Recipe, toolsOf } from './case.ts';
 import { byArgument, changed, isListed, optionsOf, variationsFor } from './changes.ts';
 import { interleave } from './interleave.ts';
 import type { RecipeBook } from './recipe-book.ts';
@@ -47,10 +47,10 @@ export function sequences(recipe: Recipe, book: RecipeBook): Plan[] {
 /** The choices and the numbers again, on things that another tool has filled and changed. */
 export function afterUse(recipe: Recipe, book: RecipeBook): Plan[] {
   const { tool } = recipe;
-  const needed = toolsOf(recipe).slice(0, -1);
+  const needed = neededBy(recipe);
   if (tool.effect === 'writes' && needed.length === 0) return [];
   const writers = (needed.length > 0 ? book.relatedTo(needed) : book.recipes).filter(
-    (each) => each.tool.effect === 'writes' && !each.tool.isSlow && !needed.includes(each.tool),
+    (each) => each.tool.effect !== 'reads' && !each.tool.isSlow && !needed.includes(each.tool),
   );
   const numbers = variationsFor(recipe, 'edge').filter(({ place }) =>
     place.shapes.some(({ kind }) => kind === 'number'),

@@ -72,7 +72,9 @@ export async function shrinkArguments(all: readonly Step[], shows: Shows, isCost
         return;
       const isItem = /^\d+$/.test(path.at(-1) ?? '');
       if (!(isItem && plain === undefined) && (await tryWith(path, plain))) return;
-      await shrinkSize(value, (smaller) => tryWith(path, smaller), isCostly);
+      // A smaller number may be the id of something real.
+      if (!steps[index]?.tool.isGuarded)
+        await shrinkSize(value, (smaller) => tryWith(path, smaller), isCostly);
       for (const [key] of childrenOf(current()).slice(0, SMALL)) await shrinkAt([...path, key]);
     };
     await shrinkAt([]);

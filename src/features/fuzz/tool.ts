@@ -1,4 +1,6 @@
+import { keyOf } from '../../core/answer/id-evidence.ts';
 import { asNumber, asString, at, type JsonObject } from '../../core/base/json.ts';
+import { forEachLeaf } from '../../core/base/json-leaves.ts';
 import { spaced } from '../../core/schema/inputs/text-kinds.ts';
 import { ToolInputs } from '../../core/schema/inputs/tool-inputs.ts';
 import type { Variation } from '../../core/schema/inputs/variations.ts';
@@ -7,9 +9,20 @@ import { compileValidator, type Validator } from '../../core/schema/validator.ts
 
 const READS =
   /\b(?:get|list|search|find|read|show|describe|count|query|lookup|view|fetch|stats|statistics|summary|summari[sz]e|report|export|history|info|balance|preview|check)\b/;
-const WRITES = /^(?:create|add|set|update|write|put|save|mark|record|check (?:in|out))\b/;
+const WRITES =
+  /^(?:create|add|set|update|write|put|save|mark|record|check (?:in|out)|start|run|send|schedule|request|generate|import|submit|publish|make|build|queue|new|edit|rename|share|file)\b(?! (?:info|stats|search|list))/;
 const DESTROYS =
-  /\b(?:delete|del|remove|rm|drop|purge|wipe|erase|destroy|truncate|clear|reset|kill|terminate|prune)\b/;
+  /delete|\b(?:del|remove|rm|drop|purge|wipe|erase|destroy|truncate|clear|reset|kill|terminate|prune|trash|discard|flush\w*|shut ?down|reboot|uninstall|unlink|revoke|overwrite)\b/;
+const SAYS_IT_DESTROYS =
+  /^(?:permanently |irreversibly )?(?:deletes?|removes?|erases?|destroys?) (?!duplicate|whitespace|stop ?words)|cannot be undone|irreversibl/i;
+/** An action of a tool that does several things. */
+const DESTROYS_ALL =
+  /^(?:(?:delete|remove|drop|clear|reset|kill) ?(?:all|everything)|purge|wipe|truncate|flush ?all|shut ?down|reboot)$/;
+const OPENS_WORK =
+  /^(?:\w+ )?(?:log ?in|sign ?in|auth(?:enticate)?|connect|init(?:iali[sz]e)?|(?:start|open) session)\b/;
+const PROCESS_ID = /\b(?:p?pids?|pgid|process ids?)$/;
+/** No process has a higher id on Linux. */
+const MAX_PROCESS_ID = 2 ** 22;
 const WAITING = /\b(?:sleep|wait|delay|timeout|duration|interval|seconds?|secs?|ms|millis\w*)\b/;
 /** A tool that always takes this long is called less often. */
 const SLOW_MS = 150;
@@ -24,8 +37,11 @@ export class Tool {
   readonly effect: Effect;
   /** It seems to destroy data and was not named, so it is given only what this run has made. */
   readonly isGuarded: boolean;
+  /** The other tools may work only after it, as after a login. */
+  readonly opensWork: boolean;
   readonly inputs: ToolInputs;
   readonly validate: Validator;
+  readonly #isNamed: boolean;
   calls = 0;
   invalidCalls = 0;
   /** Of its calls with valid arguments. */
@@ -42,6 +58,8 @@ export class Tool {
       this.effect === 'destroys' && !isNamed && at(definition, 'annotations', 'destructiveHint') !== false;
     this.inputs = new ToolInputs(definition.inputSchema);
     this.validate = validate;
+    this.opensWork = this.effect === 'writes' && OPENS_WORK.test(spaced(this.name));
+    this.#isNamed = isNamed;
   }
 
   static async from(definition: JsonObject, isNamed: boolean): Promise<Tool> {
@@ -54,6 +72,22 @@ export class Tool {
 
   variations(...kinds: readonly Variation['kind'][]): Variation[] {
     return this.inputs.variations.filter(({ kind }) => kinds.includes(kind));
+  }
+
+  /** Whether the call could hit what this run did not make. `linked` names the arguments that came from an answer. */
+  mayHarm(args: JsonObject, linked: readonly string[]): boolean {
+    let isSo = false;
+    forEachLeaf(args, (leaf, path) => {
+      const key = keyOf(path);
+      const isProcess = PROCESS_ID.test(spaced(key)) && !linked.includes(key) && leaf !== null;
+      isSo ||=
+        isProcess &&
+        (typeof leaf === 'string' ? !/[a-z]/i.test(leaf) : true) &&
+        !(Number(leaf) > MAX_PROCESS_ID && Number(leaf) < 2 ** 31);
+      isSo ||=
+        !this.#isNamed && typeof leaf === 'string' && leaf.length < 30 && DESTROYS_ALL.test(spaced(leaf));
+    });
+    return isSo;
   }
 
   /** Whether the arguments ask the tool to take its time, so that silence is no hang. */
@@ -74,6 +108,9 @@ export function isDestructive(definition: JsonObject): boolean {
 function effectOf(definition: JsonObject, words: string): Effect {
   const readsOnly = at(definition, 'annotations', 'readOnlyHint');
   if (readsOnly === true) return 'reads';
-  if (DESTROYS.test(words)) return 'destroys';
+  const isListing =
+    /^(?:get|list|search|find|read|show|count|restore|un)/.test(words) && !/^un(?:install|link)/.test(words);
+  if ((DESTROYS.test(words) && !isListing) || SAYS_IT_DESTROYS.test(asString(definition.description) ?? ''))
+    return 'destroys';
   return readsOnly !== false && READS.test(words) && !WRITES.test(words) ? 'reads' : 'writes';
 }

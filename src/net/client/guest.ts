@@ -1,3 +1,4 @@
+import type { Failure } from '../../core/base/failure.ts';
 import { at, type JsonObject } from '../../core/base/json.ts';
 import { type Frame, notificationFrame, requestFrame } from '../../core/protocol/frame.ts';
 import { idKey, type Response } from '../../core/protocol/message.ts';
@@ -22,6 +23,11 @@ export class Guest {
 
   send(frame: Frame): void {
     if (!this.#hasLeft) void this.#peer.receive(frame);
+  }
+
+  /** The server cannot be reached for now. */
+  fail(reason: Failure): void {
+    if (!this.#hasLeft) this.#peer.lost(reason);
   }
 
   /** Its response, or `undefined` if it leaves first or the request is withdrawn. */

@@ -1,4 +1,4 @@
-import { causeOf } from '../../core/base/failure.ts';
+import { causeOf, Failure } from '../../core/base/failure.ts';
 import { asObject, at, type JsonObject, objectsIn } from '../../core/base/json.ts';
 import { replaceAt } from '../../core/base/json-spans.ts';
 import { sameJson } from '../../core/base/json-write.ts';
@@ -15,7 +15,7 @@ import { Frame, type Outcome, outcomeOf, responseFrame } from '../../core/protoc
 import { cancelledId, type Id, idKey, type Notification, type Request } from '../../core/protocol/message.ts';
 import { progressTokenOf, SUBSCRIPTION_ID, subscriptionOf } from '../../core/protocol/meta.ts';
 import { INPUT_CAPABILITIES } from '../../core/protocol/methods.ts';
-import type { Link, Peer } from '../transport/link.ts';
+import { type Link, type Peer, Refusal } from '../transport/link.ts';
 import { defaultAnswer } from './answers.ts';
 import type { Client } from './client.ts';
 import { Guest } from './guest.ts';
@@ -130,11 +130,12 @@ export class SharedClient {
     this.#open.set(idKey(id), { guest, request, id, progressToken });
     const frame = await response.then(
       ({ source }) => new Frame(replaceAt(source, ['id'], request.id)),
-      // The owner tells all guests of a lost server.
-      (error: unknown) =>
-        connection.isLost
-          ? undefined
-          : responseFrame(request.id, rpcError(INTERNAL_ERROR, msg`mcptap: ${causeOf(error)}`)),
+      (error: unknown) => {
+        // The owner tells all guests of a lost server.
+        if (connection.isLost) return undefined;
+        if (error instanceof Failure && !(error instanceof Refusal)) return void guest.fail(error);
+        return responseFrame(request.id, rpcError(INTERNAL_ERROR, msg`mcptap: ${causeOf(error)}`));
+      },
     );
     if (this.#open.delete(idKey(id)) && frame) guest.send(frame);
   }

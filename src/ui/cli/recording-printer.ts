@@ -110,7 +110,7 @@ export class RecordingPrinter {
     const rest = last ? last.take() : this.#queue.splice(0);
     const omitted = Math.max(0, wanted - (tail ?? limit));
     const printed = { summary: summaryJson(summary), badLines: badLines.numbers, omitted };
-    if (!wantsJson) out.printAll([...summaryLines(out, summary), '']);
+    if (!wantsJson) out.printAll(last ? [] : [...summaryLines(out, summary), '']);
     else if (!this.#part) out.stream.write(`${writeJson(printed).slice(0, -1)},"steps":[`);
     if (last && omitted > 0 && !wantsJson) out.print(out.say(msg`… ${omitted} earlier steps are left out.`));
     if (waiting.areLost) {

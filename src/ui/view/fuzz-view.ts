@@ -1,4 +1,4 @@
-import type { ToolTally } from '../../app/operations/fuzz.ts';
+import type { ToolTally } from '../../app/fuzz/tool-tally.ts';
 import { groupBy } from '../../core/base/group-by.ts';
 import { english, firstFew, msg, type Text } from '../../core/base/text.ts';
 import type { Phase, Progress } from '../../features/fuzz/fuzz-run.ts';

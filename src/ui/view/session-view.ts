@@ -49,6 +49,7 @@ function statusText({ status, startedAt, idleSeconds }: JsonObject): Text {
   if (status === 'running')
     return msg`running for ${formatSpan(Date.now() - Date.parse(asString(startedAt) ?? ''))}`;
   if (status === 'ended') return idleSeconds === undefined ? msg`ended` : msg`ended when idle`;
+  if (status === 'stopping') return msg`stopping`;
   if (status === 'crashed') return msg`crashed`;
   return status === 'starting' ? msg`starting` : msg`does not answer`;
 }

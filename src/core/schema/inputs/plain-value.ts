@@ -5,7 +5,7 @@ import type { ArrayShape, ObjectShape, Shape, StringShape } from '../model/shape
 import { exampleOf } from '../solve/solution.ts';
 import { Solver } from '../solve/solver.ts';
 import type { Place } from './place.ts';
-import { asKind, leadsNowhere, spaced, type TextKind } from './text-kinds.ts';
+import { asKind, isHarmless, spaced, type TextKind } from './text-kinds.ts';
 
 /** Whoever finds it in a server's data can tell where it came from. */
 export const MARK = 'mcptap';
@@ -118,7 +118,7 @@ function plainText(place: Place, shape: StringShape, serial: number): string | u
   const ofKind =
     times[kind] ?? [word, word.padEnd(shape.min, 'a'), `m${serial}`].map((text) => asKind(kind, text));
   const fits = (text: string | undefined): text is string =>
-    text !== undefined && leadsNowhere(kind, text) && shapeAccepts(shape, text) !== false;
+    text !== undefined && isHarmless(place, text) && shapeAccepts(shape, text) !== false;
   const own = [...ofKind, date, `${date}T${clock}:00Z`, clock].find(fits);
   if (own !== undefined) return own;
   const examples = [...place.suggestions.map(asString), ...solvedTexts(shape)];

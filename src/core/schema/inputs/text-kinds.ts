@@ -32,6 +32,8 @@ const BY_FORMAT: ReadonlyMap<string, TextKind> = new Map([
 const NOWHERE = /(?:\.invalid|^192\.0\.2\.\d+|^\[?2001:db8:[\da-f:]*\]?)$/i;
 const LEAVES_FOLDER = /^\s*(?:[\\/~]|[A-Za-z]:[\\/])|(?:^|[\\/])\.\.(?:[\\/]|$)/;
 
+const DOES_HARM = /\b(?:rm|rmdir|del|delete|drop|truncate|update|alter|kill|shutdown|reboot|mkfs|sudo) \S/i;
+
 export function spaced(name: string): string {
   return name
     .replace(/([a-z\d])([A-Z])/g, '$1 $2')
@@ -60,7 +62,7 @@ export function asKind(kind: TextKind, text: string): string {
 /** Whether a text that mcptap made up, or took from a description, can reach nothing that is real. */
 export function leadsNowhere(kind: TextKind, text: string): boolean {
   if (LEAVES_FOLDER.test(text)) return false;
-  const hosts = [...text.matchAll(/:\/\/([^/?#\s]*)|\w@([\w.-]*\.[\w-]+)/g)].map(
+  const hosts = [...text.matchAll(/:\/\/([^/?#\s]*)|\w@([\w-]+(?:\.[\w-]+)+)/g)].map(
     ([, url, mail]) => url ?? mail ?? '',
   );
   const isAddress =
@@ -68,5 +70,18 @@ export function leadsNowhere(kind: TextKind, text: string): boolean {
     (kind === 'url' && text !== '') ||
     /^(?:localhost|\d+(?:\.\d+){3}|(?:[\w-]+\.)+(?:com|org|net|io|dev))(?:[:/]|$)/i.test(text);
   if (hosts.length === 0 && isAddress) hosts.push(text.split('/')[0] ?? '');
-  return hosts.every((host) => NOWHERE.test(host.replace(/(?<=[^:]\.\w+):\d+$/, '')));
+  return hosts.every((host) => NOWHERE.test(host) || NOWHERE.test(host.replace(/:\d{1,5}$/, '')));
+}
+
+/** Whether a text from a schema, a description or an error may be sent. An example of a command may be any command. */
+export function isHarmless(
+  { kind, name }: { readonly kind: TextKind; readonly name: string },
+  text: string,
+): boolean {
+  const isCode = /\b(?:command|cmd|script|shell|code|sql|statement)s?$/.test(spaced(name)) && /\s/.test(text);
+  return (
+    leadsNowhere(kind, text) &&
+    !DOES_HARM.test(text) &&
+    (!isCode || /^\s*(?:select|echo|print)\b[^;|&]*;?$/i.test(text))
+  );
 }

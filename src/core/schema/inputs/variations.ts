@@ -17,7 +17,7 @@ import { type ArrayShape, kindsOf, type NumberShape, type ObjectShape, type Shap
 import { type Edges, numberEdges, stringEdges } from './edge-values.ts';
 import type { Place } from './place.ts';
 import { type Filling, MARK, MAX_INPUT_DEPTH, plainItems, plainOfShape } from './plain-value.ts';
-import { asKind, leadsNowhere } from './text-kinds.ts';
+import { asKind, isHarmless } from './text-kinds.ts';
 
 const MANY_ITEMS = 300;
 const MAX_LISTED_VALUES = 100;
@@ -139,22 +139,29 @@ function* arrayVariations(place: Place, shape: ArrayShape): Generator<Variation>
       return change(items.length > 0 ? items : plainItems(place, shape, 1, material), material);
     },
   });
-  const counts = [min - 1, min, 1, 2, 3, max, max + 1, Math.min(max, MANY_ITEMS)];
-  for (const count of new Set(counts.filter((each) => each >= 0 && each <= 10 * MANY_ITEMS))) {
-    const isValid = count >= min && count <= max;
-    const hasNoSuchItem = count > 0 && place.item(shape, count - 1).shapes.length === 0;
-    if (hasNoSuchItem || (!isValid && count !== min - 1 && count !== max + 1)) continue;
-    yield own(isValid ? (count > 30 ? 'large' : 'edge') : 'invalid', place, (items, material) =>
+  const sized = (count: number, change: Parameters<typeof own>[2], isUnique = true): Variation[] => {
+    const isValid = count >= min && count <= max && (isUnique || !unique);
+    const canBeMade =
+      count >= 0 &&
+      count <= 10 * MANY_ITEMS &&
+      (count === 0 || place.item(shape, count - 1).shapes.length > 0);
+    return canBeMade ? [own(isValid ? (count > 30 ? 'large' : 'edge') : 'invalid', place, change)] : [];
+  };
+  const distinct = (count: number): Variation[] =>
+    sized(count, (items, material) =>
       [...items, ...plainItems(place, shape, count, material).slice(items.length)].slice(0, count),
     );
-  }
-  if (max >= 2 && prefix.length === 0) {
-    const repeated = (count: number): Variation =>
-      own(unique ? 'invalid' : count > 30 ? 'large' : 'edge', place, ([first = null]) =>
-        Array.from({ length: count }, () => first),
-      );
-    yield repeated(Math.max(2, min));
-    if (!unique && max > 30) yield repeated(Math.min(max, MANY_ITEMS));
+  const repeated = (count: number): Variation[] =>
+    count <= max && prefix.length === 0
+      ? sized(count, ([first = null]) => Array.from({ length: count }, () => first), false)
+      : [];
+  const many = Math.min(max, MANY_ITEMS);
+  yield* distinct(min);
+  yield* repeated(Math.max(2, min));
+  for (const count of new Set([1, 2, 3, max, many])) if (count > min && count <= max) yield* distinct(count);
+  if (!unique && many > 30) yield* repeated(many);
+  yield* [min - 1, max + 1].flatMap(distinct);
+  if (max >= 2 && prefix.length === 0)
     yield own('edge', place, (items, material) =>
       [
         ...items,
@@ -163,7 +170,6 @@ function* arrayVariations(place: Place, shape: ArrayShape): Generator<Variation>
         ),
       ].reverse(),
     );
-  }
   for (let index = 0; index < Math.min(max, Math.max(1, prefix.length)); index++)
     for (const { kind, place: where, apply } of variationsOf(place.item(shape, index))) {
       yield own(kind, where, (items, material) =>
@@ -197,10 +203,10 @@ function misfits(place: Place): Json[] {
   return [...unlisted, wrongType, null].filter((value) => accepts(place.term, value) === false);
 }
 
-function isSafe({ kind }: Place, value: Json): boolean {
+function isSafe(place: Place, value: Json): boolean {
   let isSo = true;
   forEachLeaf(value, (leaf) => {
-    isSo &&= typeof leaf !== 'string' || leadsNowhere(kind, leaf);
+    isSo &&= typeof leaf !== 'string' || isHarmless(place, leaf);
   });
   return isSo;
 }
