@@ -50,6 +50,32 @@ test('the README leads to every page, or to its folder', () => {
   expect(PAGES.filter((page) => !linked.has(page) && !linked.has(dirname(page)))).toEqual([]);
 });
 
+/** The words of each command line in a page's code, without quoted text, comments and a server's own words. */
+function commandLinesOf(page) {
+  return tokensOf(page)
+    .flatMap((token) => token.children ?? [token])
+    .filter(({ type, info }) => type === 'code_inline' || info === 'sh')
+    .flatMap(({ content }) => content.replaceAll('\\\n', ' ').split('\n'))
+    .filter((line) => /^mcptap [a-z]/.test(line))
+    .map((line) => line.replace(/"[^"]*"|'[^']*'| (#|--) .*/g, '').split(/ +/));
+}
+
+test('every command line names a command and flags of the generated reference', () => {
+  const sections = readFileSync(fromRoot('docs/commands.md'), 'utf8').split('\n## ').slice(1);
+  const flagsOf = new Map(
+    sections.map((section) => [
+      section.split('\n')[0],
+      ['--help', ...(section.match(/(?<=^\| `(-\w, )?)--?[\w-]+/gm) ?? [])],
+    ]),
+  );
+  // The page on switching shows other tools' command lines, and has a test of its own.
+  const lines = PAGES.filter((page) => !/(switching|commands)\.md$/.test(page)).flatMap(commandLinesOf);
+  const isWrong = ([, name, ...words]) =>
+    !flagsOf.has(name) || words.some((word) => /^--?[a-z]/.test(word) && !flagsOf.get(name).includes(word));
+  expect(lines.length).toBeGreaterThan(100);
+  expect(lines.filter(isWrong).map((words) => words.join(' '))).toEqual([]);
+});
+
 test('CONTRIBUTING.md names every npm script', () => {
   const { scripts } = JSON.parse(readFileSync(fromRoot('package.json'), 'utf8'));
   const page = readFileSync(fromRoot('CONTRIBUTING.md'), 'utf8');
