@@ -1,3 +1,4 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import { z } from 'zod';
 import { msg } from '../../core/base/text.ts';
 import { SORTS } from '../../features/viewer/list/row-list.ts';
@@ -43,8 +44,10 @@ export const ROUTES: readonly Route<Viewer>[] = [
       locate: msg`The key of a row whose position is wanted.`,
       version: msg`The version for which the caller has these rows already.`,
     },
-    run(request) {
+    async run(request) {
       const { control, query } = request;
+      // A file that this request opens has its first rows a turn later, which saves the page a whole poll.
+      if (sourcesOf(request).filter(({ index }) => index.count === 0).length > 0) await nextTurn();
       const page = control.lists.of(listOf(request)).page({
         from: integerIn(query, 'from', 0),
         count: Math.max(0, Math.min(MAX_PAGE_ROWS, integerIn(query, 'count', 100))),
