@@ -49,7 +49,9 @@ export function fileNameFor(source: string, mimeType: string, bytes: Buffer): Fi
   const isOwnKnown = [...EXTENSIONS.values()].includes(own);
   const declared = knownMediaType(mimeType) ?? mimeType.replace(/;.*/s, '').trim().toLowerCase();
   const extension = EXTENSIONS.get(mediaTypeOf(bytes) ?? declared) ?? (isOwnKnown ? own : 'bin');
-  const kept = [...(isOwnKnown ? base : name).replace(/^[.-]+/, '')].slice(0, MAX_STEM_LENGTH).join('');
+  const kept = [...(isOwnKnown || own === extension ? base : name).replace(/^[.-]+/, '')]
+    .slice(0, MAX_STEM_LENGTH)
+    .join('');
   const stem = kept.replace(/[.-]+$/, '') || 'file';
   return { stem: RESERVED.test(stem) ? `file-${stem}` : stem, extension };
 }

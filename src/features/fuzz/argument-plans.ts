@@ -74,6 +74,8 @@ export function relations(recipe: Recipe, send: Send): Plan[] {
         [a, b].includes(link.key) ? [a, b].map((key) => ({ ...link, key })) : [link],
       );
       const step = { ...plain, args, links, trigger: `${tool.name}/${b}` };
+      // There and back again makes a cycle.
+      if (isSwap && tool.effect !== 'reads' && plain.links.length > 1) await one.send(plain);
       await send(one, step);
       const choices = isSwap ? [] : optionsOf(recipe).filter(isListed).slice(0, MAX_RELATIONS);
       for (const variation of choices) await one.send(await one.apply(step, { variation }));

@@ -1,4 +1,4 @@
-import type { Json } from '../../core/base/json.ts';
+import { asString, type Json } from '../../core/base/json.ts';
 import { leafText } from '../../core/base/json-leaves.ts';
 import type { Place } from '../../core/schema/inputs/place.ts';
 import { isHarmless, spaced } from '../../core/schema/inputs/text-kinds.ts';
@@ -38,6 +38,7 @@ export function guessesFor(place: Place, tool: Tool, refusal = ''): Json[] {
     ...namedIn(refusal),
     ...place.suggestions.flatMap((value) => leafText(value) ?? []),
     ...namedIn(place.description),
+    ...namedIn(asString(tool.definition.description) ?? ''),
     ...USUAL.flatMap(([pattern, values]) =>
       pattern.test(spaced(`${place.name} ${place.description.slice(0, 40)}`)) ? values : [],
     ),

@@ -116,6 +116,12 @@ export class Reproducer {
       this.#caller.startAfresh();
       const alone = await this.#replay(suspect, needed);
       if (alone) return alone;
+      // The cause may be a call like this one, as when it fills a slot.
+      const repeated = picked === 0 && (await this.#replay(suspect, needed));
+      if (repeated) {
+        needed = [...needed, ...needed.slice(-1).map((step) => ({ ...step }))];
+        continue;
+      }
       const index = picked < MAX_PICKED_CASES ? await this.#firstCause(suspect, earlier, needed) : -1;
       if (index < 0) break;
       needed = [...(earlier[index] ?? []), ...needed];

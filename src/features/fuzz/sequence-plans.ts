@@ -5,10 +5,11 @@ import { type Case, neededBy, type Plan, type Recipe, toolsOf } from './case.ts'
 import { byArgument, changed, isListed, optionsOf, variationsFor } from './changes.ts';
 import { interleave } from './interleave.ts';
 import type { RecipeBook } from './recipe-book.ts';
+import type { Step } from './step.ts';
 
 const MAX_RELATED = 10;
 const MAX_IN_ONE_CASE = 40;
-const MAX_CROSSED = 16;
+const MAX_CROSSED = 30;
 const EFFECT_ORDER = ['reads', 'writes', 'destroys'];
 
 /** A value may be stored without complaint and break the tool that reads it, so the related tools are called next. */
@@ -24,14 +25,16 @@ export function withFollowUps(book: RecipeBook): Send {
   };
 }
 
-/** The same call twice, and each other tool after it, such as get after delete. */
+/** The same call again and again, and each other tool after it, such as get after delete. */
 export function sequences(recipe: Recipe, book: RecipeBook): Plan[] {
   const { tool } = recipe;
   const send = withFollowUps(book);
-  const twice = async (one: Case): Promise<void> => {
+  const repeated = async (one: Case): Promise<void> => {
     const step = await one.prepare(recipe);
+    const again = (): Step => ({ ...step, trigger: `${tool.name} again` });
     await one.send(step);
-    await send(one, { ...step, trigger: `${tool.name} twice` });
+    if (tool.effect !== 'reads') await one.send(again());
+    await send(one, again());
   };
   const followedBy = (next: Recipe): Plan => ({
     tool: next.tool,
@@ -41,7 +44,7 @@ export function sequences(recipe: Recipe, book: RecipeBook): Plan[] {
     },
   });
   const related = tool.effect === 'reads' ? [] : book.relatedTo(toolsOf(recipe));
-  return [{ tool, run: twice }, ...related.slice(0, 2 * MAX_RELATED).map(followedBy)];
+  return [{ tool, run: repeated }, ...related.slice(0, 2 * MAX_RELATED).map(followedBy)];
 }
 
 /** The choices and the numbers again, on things that another tool has filled and changed. */
@@ -77,7 +80,7 @@ export function crossed(recipe: Recipe, book: RecipeBook): Plan[] {
     .relatedTo([tool])
     .filter((each) => !each.tool.isSlow && each.tool.effect !== 'destroys');
   if (tool.effect !== 'writes' || related.length === 0) return [];
-  const variations = interleave([byArgument(variationsFor(recipe, 'edge'), 2), optionsOf(recipe)]);
+  const variations = interleave([byArgument(variationsFor(recipe, 'edge'), 3), optionsOf(recipe)]);
   return variations.slice(0, MAX_CROSSED).map((variation) => ({
     tool,
     async run(one) {

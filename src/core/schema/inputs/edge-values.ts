@@ -17,10 +17,10 @@ const LARGE_NUMBERS = [1e6, 2 ** 31, -(2 ** 31) - 1, Number.MAX_SAFE_INTEGER, 1e
 const TEXTS = [
   '',
   '日本語のテキスト',
+  `${MARK}-${'long'.repeat(75)}`,
   ' ',
   `O'Neil's "draft", 50% {done}`,
   `${MARK} 🙂`,
-  `${MARK}-${'long'.repeat(75)}`,
   `${MARK} (C++ [a\\b`,
   'Zoë Müller',
   ` ${MARK} Two Words `,
@@ -82,7 +82,8 @@ export function numberEdges(shape: NumberShape): Edges {
       .slice(0, 1);
   const offGrid =
     step && solved({ ...ANY_NUMBER, lower, upper, notSteps: [step], step: step.gt(ONE) ? ONE : undefined });
-  const bounds = [...low.filter(fits).slice(0, 2), ...high.filter(fits).slice(0, 2)];
+  const [lows, highs] = [low.filter(fits), high.filter(fits)];
+  const bounds = [lows[0], highs[0], lows[1], highs[1]].filter((value) => value !== undefined);
   const isLarge = (value: Json): boolean => typeof value !== 'number' || Math.abs(value) >= 1e6;
   return {
     valid: [...bounds.filter((value) => !isLarge(value)), ...NUMBERS.filter(fits)],
@@ -105,7 +106,11 @@ export function stringEdges({ kind }: Place, shape: StringShape): Edges {
     );
     return shapeAccepts(exact, padded) ? padded : asString(solved(exact));
   };
-  const bounds = [min, ...(min > 0 ? [min + 1] : []), max - 1, max].map(ofLength).filter(fits);
+  const bounds = [min, max].map(ofLength).filter(fits);
+  const nearBounds = [...(min > 0 ? [min + 1] : []), max - 1]
+    .map(ofLength)
+    .filter(fits)
+    .filter(({ length }) => length <= 1000);
   const longest = Math.min(max, LARGE_LENGTH) - asKind(kind, '').length;
   const long = [`${MARK.padEnd(longest - 1, 'a')}!`, MARK.padEnd(longest, ' word')].map((text) =>
     asKind(kind, text),
@@ -129,6 +134,7 @@ export function stringEdges({ kind }: Place, shape: StringShape): Edges {
     valid: [
       ...bounds.filter(({ length }) => length <= 1000),
       ...[...texts, ...(TEXTS_OF_KIND[kind] ?? [])].filter(fits),
+      ...nearBounds,
     ],
     large: [...bounds.filter(({ length }) => length > 1000), ...(longest > 1000 ? long.filter(fits) : [])],
     invalid: [ofLength(min - 1), ofLength(max + 1), ...failing].filter(isSafe),
