@@ -20,3 +20,16 @@ test('HTTP events are written as JSON.stringify writes them, however many share 
     }),
   );
 });
+
+test('numbers are written as JSON.stringify writes them', () => {
+  const time = fc.nat(2 ** 42).map((micros) => micros / 1000);
+  const short = fc.nat(20_000).map((micros) => micros / 1000);
+  fc.assert(
+    fc.property(fc.oneof(time, short, fc.double()), (value) => {
+      const out = new PendingBytes();
+      out.addNumber(value);
+      expect(out.take().toString()).toBe(JSON.stringify(value));
+    }),
+    { seed: 1, numRuns: 3000 },
+  );
+});

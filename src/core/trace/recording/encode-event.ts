@@ -14,7 +14,7 @@ export function encodeEvent(event: TraceEvent, out: PendingBytes): void {
   // What can fail comes first, so that it leaves no half of a line behind.
   const escaped = escapedMember(frame);
   out.addAscii('{"t":');
-  out.addAscii(`${t}`);
+  out.addNumber(t);
   out.add(sendersOf(conn)[from]);
   if (eol !== undefined) out.addAscii(`,"eol":"${eol}"`);
   if (exchange !== undefined) out.addAscii(`,"exchange":${exchange}`);
@@ -35,7 +35,7 @@ function addMembers<T extends object>(object: T, out: PendingBytes): void {
     out.addAscii(':');
     opening = ',';
     if (typeof value === 'string') out.addQuoted(value);
-    else if (typeof value === 'number' && Number.isFinite(value)) out.addAscii(`${value}`);
+    else if (typeof value === 'number') out.addNumber(value);
     else if (key === 'headers' && typeof value === 'object' && value) addMembers(value, out);
     else out.add(Buffer.from(JSON.stringify(value)));
   }

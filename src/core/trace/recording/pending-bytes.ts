@@ -1,4 +1,6 @@
 const USUAL_BYTES = 2 ** 17;
+const MAX_TIME = 2 ** 31;
+const ZERO = 0x30;
 const QUOTE = 0x22;
 const BACKSLASH = 0x5c;
 
@@ -14,6 +16,20 @@ export class PendingBytes {
     let at = this.length;
     for (let index = 0; index < text.length; index++) buffer[at++] = text.charCodeAt(index);
     this.length = at;
+  }
+
+  /** As JSON spells it. Times have at most three decimals, and the engine is slow to print a fraction. */
+  addNumber(value: number): void {
+    const thousandths = Math.round(value * 1000);
+    if (!(thousandths / 1000 === value && value >= 0 && value < MAX_TIME)) {
+      this.addAscii(JSON.stringify(value));
+      return;
+    }
+    const whole = Math.floor(value);
+    this.#addDigits(whole);
+    let rest = (thousandths - whole * 1000) | 0;
+    if (rest > 0) this.addAscii('.');
+    for (let place = 100; rest > 0; rest %= place, place /= 10) this.#addDigits((rest / place) | 0);
   }
 
   /** As a JSON string. */
@@ -44,6 +60,11 @@ export class PendingBytes {
     this.#buffer = this.#usual;
     this.length = 0;
     return bytes;
+  }
+
+  #addDigits(whole: number): void {
+    if (whole >= 10) this.#addDigits((whole / 10) | 0);
+    this.#withRoom(1)[this.length++] = ZERO + ((whole | 0) % 10);
   }
 
   #withRoom(more: number): Buffer {
