@@ -4,6 +4,7 @@ import { msg } from '../../core/base/text.ts';
 import { withExtensions } from '../../core/protocol/extensions.ts';
 import { TASKS_EXTENSION } from '../../core/protocol/meta.ts';
 import { redacting } from '../../core/redaction/event-redactor.ts';
+import { redactingStderr } from '../../core/redaction/redacting-stderr.ts';
 import type { Sink } from '../../core/trace/sink.ts';
 import { allOf } from '../../core/trace/sink.ts';
 import { Tap } from '../../core/trace/tap.ts';
@@ -22,6 +23,8 @@ export const DEFAULT_TIMEOUT_MS = 30_000;
 
 /** Gets the redacted events of one connection. */
 export interface Observer extends Sink {
+  /** Then only stderr is redacted for it, which spares most commands the search for secrets. */
+  readonly showsOnlyStderr?: boolean;
   /** The server has answered the opening request. */
   onConnected?(): void;
 }
@@ -74,7 +77,10 @@ export async function openServer(
   const signal = options.signal ?? runtime.signal;
   const observer = options.observe?.(isQuiet);
   // Frames pass the redactor even when nothing shows them, so that it can mask their secrets in messages.
-  const redacted = redacting(runtime.redactor, observer ?? allOf([]));
+  const redacted =
+    observer && !observer.showsOnlyStderr
+      ? redacting(runtime.redactor, observer)
+      : redactingStderr(runtime.redactor, observer ?? allOf([]));
   const { dial, close } = await dialServer(
     runtime,
     server,

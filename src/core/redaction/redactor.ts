@@ -41,7 +41,7 @@ export class Redactor {
   }
 
   get #search(): SecretSearch {
-    if (this.#pendingSources.length > 0) for (const read of this.#pendingSources.splice(0)) read();
+    this.catchUp();
     return this.#ownSearch;
   }
 
@@ -72,6 +72,16 @@ export class Redactor {
 
   learnFromCommand(words: readonly string[]): void {
     this.#pendingSources.push(() => this.#readCommand(words));
+  }
+
+  /** Puts `learn` off until a secret is looked for, which in a short command may be never. */
+  learnLater(learn: () => void): void {
+    this.#pendingSources.push(learn);
+  }
+
+  /** Learns all that was put off. */
+  catchUp(): void {
+    if (this.#pendingSources.length > 0) for (const read of this.#pendingSources.splice(0)) read();
   }
 
   /** Learns the hashes in placeholders, by which their values are found where they stand unmasked. */

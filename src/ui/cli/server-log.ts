@@ -22,6 +22,7 @@ interface Filters {
  * causes there takes one line.
  */
 export class ServerLog implements Observer {
+  readonly showsOnlyStderr = true;
   readonly #screen: Screen;
   readonly #timer = setTimeout(() => this.onConnected(), HOLD_MS).unref();
   readonly #filters = new Map<string, Filters>();
