@@ -62,7 +62,7 @@ function programFiles() {
     .filter((entry) => entry.isFile())
     .map((entry) => relative('dist', join(entry.parentPath, entry.name)).replaceAll(sep, '/'));
   const files = {};
-  for (const name of names.filter((each) => SHIPPED.test(each))) {
+  for (const name of names.filter((each) => SHIPPED.test(each) && !each.endsWith('.cache'))) {
     files[name] = fs.readFileSync(join('dist', name));
     if (name === 'cli.js' || name.endsWith('.cjs')) files[`${name}.cache`] = codeCacheOf(files[name]);
   }

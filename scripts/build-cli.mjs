@@ -1,20 +1,26 @@
 // The command line is CommonJS, because Node's loader of ES modules would slow every start (`npm run bench start`).
 // dist/cli.js prints the help by itself, and loads the chunks of a command for anything else.
 import { chmodSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import Module from 'node:module';
 import { basename, resolve } from 'node:path';
 import { transform } from 'esbuild';
 import { bundle, COMMON_JS } from './bundle.mjs';
+import { writeCodeCache } from './code-cache.cjs';
 
 const CHUNK_FOLDER = 'lib/commands';
 /** What cli.js loads on demand. */
 const ENTRIES = { commands: 'src/ui/cli/run-command.ts', zh: 'src/core/locales/zh/terminal.ts' };
-/** What nearly every command needs. */
+/** What nearly every command needs, and a call through a session, which scripts make many of. */
 const CORE = [
   'ui/cli/run-command',
   'ui/cli/client-flags',
   'ui/cli/answer-flags',
   'ui/view/catalog-view',
   'app/operations/ls',
+  'ui/cli/client-verb',
+  'app/operations/call',
+  'app/sessions/session-server',
+  'net/transport/session/session-link',
 ];
 /** The core requires this package on first use. esbuild splits only at import(), so it gets its own file here. */
 const SNIFFER = 'encoding-sniffer';
@@ -31,6 +37,7 @@ export async function buildCli() {
   const main = await bundle({ cli: 'src/ui/cli/main.ts' }, 'dist', {
     ...ONE_FILE,
     plugins: [entriesAsChunks],
+    inject: ['scripts/use-code-cache.mjs'],
   });
   chmodSync('dist/cli.js', 0o755);
   return [chunks, sniffer, main];
@@ -46,6 +53,10 @@ async function buildChunks(folder) {
   });
   mkdirSync(folder, { recursive: true });
   await Promise.all(chunks.outputFiles.map(writeAsCommonJs));
+  const [core] = Object.entries(chunks.metafile.outputs).find(
+    ([, { inputs }]) => `src/${CORE[0]}.ts` in inputs,
+  );
+  if (!Module.enableCompileCache) writeCodeCache(core);
   return chunks;
 }
 
