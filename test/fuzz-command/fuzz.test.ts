@@ -93,7 +93,7 @@ test('after an exit and a hang it goes on, and each fault is shrunk and has a co
   const of = (name) => run.json.findings.find(({ subject }) => subject === name);
   expect(of('pad').witness).toEqual({ tool: 'pad', arguments: { width: -1 } });
   expect(of('shout').witness.arguments.words.length).toBe(41);
-  const line = /mcptap (call .*?) ·/.exec(of('pad').hint)[1];
+  const line = /mcptap (call .*)/.exec(of('pad').hint)[1];
   expect((await box.launch(['sh', '-c', `${quoted(MCPTAP)} ${line}`]).end()).stderr).toContain(
     'exited with code 9',
   );

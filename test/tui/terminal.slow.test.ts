@@ -49,6 +49,18 @@ describeInTmux('as a client', () => {
     expect(terminal.capture('-S', '-')).toMatch(/^earlier output$/m);
   });
 
+  test('R starts the server again, and cuts off the call that is under way', async () => {
+    const box = sandbox();
+    const terminal = inTerminal(box, mcptap('tui', '--script', 'enter', '--', ...stalling(box)));
+    await terminal.sees('Calling echo');
+    const [old] = pids(box);
+    terminal.press('R');
+    await terminal.sees('The server was restarted');
+    expect([isRunning(old), isRunning(pids(box)[0])]).toEqual([false, true]);
+    terminal.press('q');
+    expect(await terminal.restored()).toBe(0);
+  });
+
   test('stays alive during a slow call, and cancels it on the way out', async () => {
     const box = sandbox();
     const terminal = inTerminal(box, mcptap('tui', '--script', 'enter', '--', ...stalling(box)));

@@ -61,12 +61,13 @@ export async function reportFaults(
       !said.includes('\n') &&
       said.length < MAX_QUOTED_LENGTH;
     const hints = [
-      ...(only ? [msg`Repeat it with: ${only}`] : []),
       ...(file ? [msg`Test it with: ${joinWords(['mcptap', 'test', file], runtime.host.platform)}`] : []),
       ...(isLinked && lines.length > 0
         ? [msg`In the commands, put in the ids that the server then gives.`]
         : []),
       ...(last && !only && !file && isConfirmed ? [msg`-o DIR saves it as a scenario.`] : []),
+      // It stands last, so that it can be copied to the end of the line.
+      ...(only ? [msg`Repeat it with: ${only}`] : []),
     ];
     const needs = plural(
       before.length,

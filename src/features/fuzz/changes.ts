@@ -3,6 +3,7 @@ import { groupBy } from '../../core/base/group-by.ts';
 import { leafText } from '../../core/base/json-leaves.ts';
 import { formatPointer, resolvePath } from '../../core/base/json-pointer.ts';
 import { sameJson } from '../../core/base/json-write.ts';
+import { oncePer } from '../../core/base/once-per.ts';
 import type { Variation, VariationKind } from '../../core/schema/inputs/variations.ts';
 import type { Case, Recipe, Setting } from './case.ts';
 import { interleave } from './interleave.ts';
@@ -22,14 +23,16 @@ export async function changed(one: Case, recipe: Recipe, settings: readonly Sett
 }
 
 /** The variations that set a text or a number, apart by whether the plain arguments have it. */
-export function slotsOf(tool: Tool): { readonly required: Variation[]; readonly optional: Variation[] } {
-  const plain = tool.inputs.plain({ serial: 0 });
-  const slots = tool
-    .variations('free')
-    .filter(({ place }) => place.shapes.some(({ kind }) => kind === 'string' || kind === 'number'));
-  const required = slots.filter(({ place }) => leafText(resolvePath(plain, place.path)) !== undefined);
-  return { required, optional: slots.filter((each) => !required.includes(each)) };
-}
+export const slotsOf = oncePer(
+  (tool: Tool): { readonly required: Variation[]; readonly optional: Variation[] } => {
+    const plain = tool.inputs.plain({ serial: 0 });
+    const slots = tool
+      .variations('free')
+      .filter(({ place }) => place.shapes.some(({ kind }) => kind === 'string' || kind === 'number'));
+    const required = slots.filter(({ place }) => leafText(resolvePath(plain, place.path)) !== undefined);
+    return { required, optional: slots.filter((each) => !required.includes(each)) };
+  },
+);
 
 /** A tool that destroys keeps what it is aimed at, if it was not named. It is never aimed at a whole folder. */
 export function variationsFor({ tool, settings }: Recipe, ...kinds: readonly VariationKind[]): Variation[] {

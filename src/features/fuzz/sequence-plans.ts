@@ -2,7 +2,7 @@ import { sameJson } from '../../core/base/json-write.ts';
 import type { Variation } from '../../core/schema/inputs/variations.ts';
 import type { Send } from './argument-plans.ts';
 import { type Case, neededBy, type Plan, type Recipe, toolsOf } from './case.ts';
-import { byArgument, changed, isListed, optionsOf, variationsFor } from './changes.ts';
+import { byArgument, changed, isListed, optionsOf, slotsOf, variationsFor } from './changes.ts';
 import { interleave } from './interleave.ts';
 import type { RecipeBook } from './recipe-book.ts';
 import type { Step } from './step.ts';
@@ -20,9 +20,17 @@ export function withFollowUps(book: RecipeBook): Send {
     const related = book
       .relatedTo(one.exchanges.map((each) => each.step.tool))
       .filter(({ tool }) => !tool.isSlow && tool !== step.tool)
-      .sort((a, b) => EFFECT_ORDER.indexOf(a.tool.effect) - EFFECT_ORDER.indexOf(b.tool.effect));
+      .sort((a, b) => turnOf(a) - turnOf(b));
     for (const recipe of related.slice(0, MAX_RELATED)) await one.tryTo(() => one.run(recipe));
   };
+}
+
+/** A tool that is given further data may cover up the value, so it comes after those that are given none. */
+function turnOf({ tool, settings }: Recipe): number {
+  const isGivenData = slotsOf(tool).required.some(
+    (slot) => !settings.some(({ variation, source }) => source && variation === slot),
+  );
+  return 2 * EFFECT_ORDER.indexOf(tool.effect) + Number(isGivenData);
 }
 
 /** The same call again and again, and each other tool after it, such as get after delete. */
@@ -85,7 +93,7 @@ export function crossed(recipe: Recipe, book: RecipeBook): Plan[] {
     tool,
     async run(one) {
       if (!(await one.send(await changed(one, recipe, [{ variation }]))).isSuccess) return;
-      for (const next of related.slice(0, MAX_RELATED))
+      for (const next of related.toSorted((a, b) => turnOf(a) - turnOf(b)).slice(0, MAX_RELATED))
         await sendEach(one, next, optionsOf(next).filter(isListed));
     },
   }));
