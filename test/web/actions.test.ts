@@ -56,6 +56,21 @@ describe('the listener', () => {
 });
 
 describe('sending', () => {
+  test("is never taken for a client's latest run, or for the server's newest recording", async () => {
+    const box = sandbox();
+    await box.run(['watch', '--name=db', '--', process.execPath, '-e', 'process.exit(3)']);
+    const web = await startWeb(box);
+    const [{ path }] = await web.sessions();
+    await web.send({ server: quoted(parrot(box)), label: 'db', method: 'tools/call', name: 'a', text: '{}' });
+    for (const operands of [[], ['@db']]) {
+      const { code, json } = await box.run(['triage', '--json', ...operands]);
+      expect([code, json.recordings.map((each) => each.path)]).toEqual([1, [path]]);
+    }
+    expect((await box.run(['recordings'])).stdout).toContain('sent from web');
+    const later = await (await startWeb(box)).sessions();
+    expect(later.filter(({ isDefault }) => isDefault).map((each) => each.path)).toEqual([path]);
+  });
+
   test('starts nothing without a yes to that very command, and leaves nothing running', async () => {
     const box = sandbox();
     const web = await startWeb(box);

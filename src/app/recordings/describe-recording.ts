@@ -27,6 +27,8 @@ export interface RecordingInfo {
   readonly server: string;
   /** The further names that `@name` takes. */
   readonly otherNames: readonly string[];
+  /** Its command or URL, which tells two servers of one name apart. It may hold a secret. */
+  readonly address: string | undefined;
   /** As the client named itself. */
   readonly client: string | undefined;
   /** The id of the process that started the tap. */
@@ -59,6 +61,7 @@ export async function describeRecording({ path, size, changedAt }: RecordingFile
     size,
     server,
     otherNames,
+    address: opened?.url ?? opened?.command?.join(' '),
     client: asString(connection?.client?.name) || undefined,
     parent: opened?.parent,
     startedAt: Math.min(openedAt, lastActiveAt),

@@ -27,7 +27,7 @@ export interface FindOptions {
 /**
  * The recordings that operands stand for, each once, and at least one. An operand is a file, `@name` or
  * `@client:name`. Without `wholeRun`, a name means the server's newest recording, and no operand the newest of all.
- * Each file that it chose itself is noted.
+ * Each file that it chose itself is noted. What was sent from the viewer is found only by its path.
  */
 export async function findRecordings(
   runtime: Runtime,
@@ -36,7 +36,7 @@ export async function findRecordings(
 ): Promise<[NamedRecording, ...NamedRecording[]]> {
   const needsList = operands.length === 0 || operands.some(isName);
   const listed = (needsList ? await listRecordings(runtime) : []).filter(
-    ({ isFailedTest }) => !(skipsFailedTests && isFailedTest),
+    ({ isFailedTest, isSent }) => !isSent && !(skipsFailedTests && isFailedTest),
   );
   const found: NamedRecording[] = operands.length === 0 ? latest(runtime, listed, wholeRun) : [];
   for (const operand of operands) {

@@ -3,13 +3,15 @@ import { unreadable } from '../../core/base/files.ts';
 import type { Runtime } from '../runtime.ts';
 import { runningRecordings } from '../taps/running-taps.ts';
 import { describeRecording, type RecordingFile, type RecordingInfo } from './describe-recording.ts';
-import { FAILED_TEST_MARK } from './reading.ts';
+import { FAILED_TEST_MARK, SENT_MARK } from './reading.ts';
 
 export interface ListedRecording extends RecordingInfo {
   /** Its tap is still running. */
   readonly isLive: boolean;
   /** It was left by a scenario that failed. */
   readonly isFailedTest: boolean;
+  /** It holds what the user sent from the viewer, to any number of servers, and so is no client's run. */
+  readonly isSent: boolean;
 }
 
 /** The recordings of the state folder, the last active first. `describe` may remember what it has read. */
@@ -24,6 +26,7 @@ export async function listRecordings(
       ...(await describe(file)),
       isLive: running.has(resolve(file.path)),
       isFailedTest: file.path.endsWith(`${FAILED_TEST_MARK}.jsonl`),
+      isSent: file.path.endsWith(`${SENT_MARK}.jsonl`),
     });
   }
   return listed.sort((a, b) => b.lastActiveAt - a.lastActiveAt);

@@ -13,6 +13,8 @@ import type { ReadingProgress, Runtime } from '../runtime.ts';
 const MAX_NAMED_LINES = 20;
 /** Ends the name of the recording that a failed test leaves. */
 export const FAILED_TEST_MARK = '-failed-test';
+/** Ends the name of the recording of what was sent from the viewer. */
+export const SENT_MARK = '-sent-from-web';
 
 /** Tells the user of lines that are not events, by number. */
 export class BadLines {

@@ -83,6 +83,21 @@ test.each([
     ['a@0 more'],
   ],
   ['one shell, an hour apart', [launch('a', 0, 9), launch('b', 3600, 3601)], ['b@3600', 'a@0']],
+  [
+    'two servers that give one name, in recordings that name no parent',
+    [
+      launch('a', 0, 9, { ...old, address: 'a /x' }),
+      launch('b', 0, 2, { ...old, ...crashed }),
+      launch('a', 1, 10, { ...old, address: 'a /y' }),
+    ],
+    ['b@0 a@0 a@1'],
+  ],
+  [
+    'the client run again at once, with another argument',
+    [launch('a', 0, 1, { address: 'a /x' }), launch('a', 1.5, 2, { parent: 2, address: 'a /y' })],
+    ['a@1.5', 'a@0'],
+  ],
+  ['calls from the viewer', [launch('a', 0, 9), launch('b', 1, 2, { isSent: true })], ['a@0', 'b@1']],
   ['a failed test', [launch('a', 0, 9), launch('b', 1, 2, { isFailedTest: true })], ['a@0', 'b@1']],
 ])('%s', (_, recordings, runs) => {
   expect(runsOf(recordings).map((run) => run.map(({ path }) => path).join(' '))).toEqual(runs);

@@ -35,7 +35,7 @@ export function overlap(a: Run, b: Run): boolean {
 
 /** A server that fails at its start may not have heard the client's name, and some clients put the server's into it. */
 function mayShareClient(a: ListedRecording, b: ListedRecording): boolean {
-  if (a.isFailedTest || b.isFailedTest) return false;
+  if (a.isFailedTest || b.isFailedTest || a.isSent || b.isSent) return false;
   if (a.client === undefined || b.client === undefined || a.client === b.client) return true;
   const pieces = a.client.split(a.server);
   return pieces.some(
@@ -52,11 +52,18 @@ function continuesByParent(run: Run, next: ListedRecording): boolean {
 
 function continuesByTime(run: Run, next: ListedRecording): boolean {
   const pause = next.startedAt - endOf(run);
-  const earlier = run.filter(({ server }) => server === next.server);
+  const earlier = run.filter((each) => isSameServer(each, next));
   const isParentKnown = next.parent !== undefined && run.some(({ parent }) => parent !== undefined);
   if (earlier.length === 0) return pause <= (isParentKnown ? PAUSE_MS.otherParent : PAUSE_MS.unknownParent);
   // A restart follows the end of the same server, while another is still running.
   return pause < 0 && endOf(earlier) <= next.startedAt;
+}
+
+/** A command may change between two launches. But at one time, two commands are two servers, whatever their names. */
+function isSameServer(earlier: ListedRecording, next: ListedRecording): boolean {
+  return (
+    earlier.server === next.server && (earlier.address === next.address || endOf([earlier]) <= next.startedAt)
+  );
 }
 
 /** A client that shuts down all its servers and starts just those again has begun a new run. */

@@ -7,6 +7,7 @@ import type { Recording } from '../../core/trace/recording/recorder.ts';
 import type { Sink } from '../../core/trace/sink.ts';
 import type { RowIndex } from '../../features/viewer/index/row-index.ts';
 import { rowKey } from '../../features/viewer/list/rows.ts';
+import { SENT_MARK } from '../recordings/reading.ts';
 import type { Runtime } from '../runtime.ts';
 import { survivingFullDisk } from '../taps/recording-sink.ts';
 import { runningRecordings } from '../taps/running-taps.ts';
@@ -37,6 +38,7 @@ export class SentRecording {
       this.#recording ??= runtime.state.startRecording(
         () => new Date(),
         () => runningRecordings(runtime),
+        SENT_MARK,
       );
     } catch (error) {
       throw unwritable(runtime.state.path, error);

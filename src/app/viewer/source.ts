@@ -3,7 +3,7 @@ import { resolve } from 'node:path';
 import { Failure } from '../../core/base/failure.ts';
 import { firstFew, msg, plural, type Text } from '../../core/base/text.ts';
 import type { Connection } from '../../core/trace/connection.ts';
-import type { Step } from '../../core/trace/steps.ts';
+import { isBadEnding, type Step } from '../../core/trace/steps.ts';
 import { FollowedRecording } from '../../features/viewer/followed-recording.ts';
 import type { RowIndex } from '../../features/viewer/index/row-index.ts';
 import type { Session } from '../../features/viewer/shapes.ts';
@@ -42,6 +42,8 @@ export class Source {
   /** The `mcptap session` that writes it. */
   sessionName: string | undefined;
   isWritten = false;
+  /** This viewer or another one has sent its calls. */
+  isSent = false;
   isDefault = false;
   readonly #context: ViewerContext;
   #followed: FollowedRecording | undefined;
@@ -98,6 +100,8 @@ export class Source {
       changedAt: info?.lastActiveAt ?? 0,
       isLive: kind !== 'sent' && (followed?.isLive ?? this.isWritten),
       isDefault,
+      isSent: this.isSent || undefined,
+      hasFailed: (info?.closed && isBadEnding(info.closed)) || undefined,
       progress: followed?.progress,
       problem: problem ? translator.problem(problem) : undefined,
     };

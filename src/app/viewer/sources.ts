@@ -82,17 +82,20 @@ export class Sources {
   async #look(): Promise<void> {
     const { runtime } = this.#context;
     const listed = await listRecordings(runtime, this.#describe);
-    const [latestRun = []] = this.#isFirstLook ? runsOf(listed.filter(({ hasEvents }) => hasEvents)) : [];
+    const ofClients = listed.filter(({ hasEvents, isSent }) => hasEvents && !isSent);
+    const [latestRun = []] = this.#isFirstLook ? runsOf(ofClients) : [];
     for (const info of listed) {
       const source = this.add(info.path, 'recent');
       const isNew = !this.#isFirstLook && source.info === undefined;
-      if (this.#followsTaps && (isNew || info.isLive || latestRun.includes(info))) source.isDefault = true;
+      source.isSent = info.isSent;
+      if (!info.isSent && (isNew || latestRun.includes(info))) source.isDefault ||= this.#followsTaps;
     }
     const running = runningRecordings(runtime);
     const key = [...running, ...sessionNames(runtime)].join();
     if (key !== this.#sessions.key) this.#sessions = { key, names: await sessionsByRecording(runtime) };
     // A tap may record to a file of the user's choice.
-    for (const path of running) this.add(path, 'recent').isDefault ||= this.#followsTaps;
+    for (const source of [...running].map((path) => this.add(path, 'recent')))
+      if (!source.isSent) source.isDefault ||= this.#followsTaps;
     this.#isFirstLook = false;
     for (const source of this.#byId.values()) {
       const stats = statSync(source.path, { throwIfNoEntry: false });

@@ -30,6 +30,10 @@ export const Session = z.object({
   isLive: z.boolean(),
   /** It is shown until the user chooses. */
   isDefault: z.boolean(),
+  /** Its calls were sent from a viewer, and not by a client. */
+  isSent: z.optional(z.boolean()),
+  /** Its server crashed, or did not start. */
+  hasFailed: z.optional(z.boolean()),
   /** The share of the file that has been read, while reading goes on. */
   progress: optionalNumber,
   problem: z.optional(Problem),

@@ -31,6 +31,7 @@ export function recordingsJson(runs: readonly NumberedRun[], clean: Clean): Json
       exitCode: each.closed?.code,
       signal: each.closed?.signal,
       isFailedTest: each.isFailedTest || undefined,
+      isSent: each.isSent || undefined,
       bytes: each.size,
       path: each.path,
     })),
@@ -56,7 +57,8 @@ export function recordingsLines(screen: Screen, runs: readonly NumberedRun[], cl
   return table([titles.map((title) => paint.dim(screen.say(title))), ...rows]);
 }
 
-function stateText({ isLive, isFailedTest, closed }: ListedRecording): Text {
+function stateText({ isLive, isFailedTest, isSent, closed }: ListedRecording): Text {
+  if (isSent) return msg`sent from web`;
   if (isFailedTest) return msg`failed test`;
   if (isLive) return msg`running`;
   if (!closed) return msg`${'-'}`;
