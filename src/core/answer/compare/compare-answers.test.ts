@@ -34,6 +34,9 @@ test.each([
     { [U4]: { n: 2 }, [U2]: { n: 1 } },
   ],
   [{ l: [{ id: 1 }, { id: 2 }] }, { l: [{ id: 2 }, { id: 3 }] }],
+  [{ blob: btoa('Made at 10:00:01 today') }, { blob: btoa('Made at 10:00:09 today') }],
+  [{ node: btoa('Issue:12345678901') }, { node: btoa('Issue:92345678907') }],
+  [{ message: '1234567890123456789' }, { message: '1234567890123459999' }],
   [{ nextCursor: 'abc' }, { nextCursor: 'xyz' }],
   [{ key: '[REDACTED:token:0123abcd]' }, { key: '[REDACTED:token:9999abcd]' }],
   [{ key: 'plain' }, { key: '[REDACTED:token:9999abcd]' }],
@@ -47,6 +50,18 @@ test.each([
 });
 
 test.each([
+  [
+    { content: btoa('port = 8081\nhost=example.') },
+    { content: btoa('port = 8082\nhost=example.') },
+    ['value /content'],
+  ],
+  [
+    { data: btoa('\x89PNG a red pixel\xff\0\x01\x02\x03\x04') },
+    { data: btoa('\x89PNG a tan pixel\xfe\0\x01\x02\x03\x04') },
+    ['value /data'],
+  ],
+  [{ balance: '1500000000000000000' }, { balance: '1400000000000000000' }, ['value /balance']],
+  ['15511210043330985984000000', '15511210043330986055303168', ['value']],
   [{ id: U1, status: 'open' }, { id: U2, status: 'closed' }, ['value /status']],
   [{ total: 123456, number: 4 }, { total: 654321, number: 5 }, ['value /total', 'value /number']],
   [{ url: 'https://x.test/a' }, { url: 'https://x.test/b' }, ['value /url']],

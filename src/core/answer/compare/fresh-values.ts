@@ -1,3 +1,4 @@
+import { textInBase64 } from '../../base/base64-text.ts';
 import { at, type Json } from '../../base/json.ts';
 import { leafText } from '../../base/json-leaves.ts';
 import { looksGenerated } from '../../redaction/generated.ts';
@@ -20,6 +21,8 @@ const DAY = /^\d{4}-\d\d-\d\d$/;
 const TIME_LABEL = /time|^(?:at|ts|now|epoch)$/i;
 const CLOCK_TOOL = /time|clock|(?:^|_)now$/i;
 const COUNT_LABEL = /^(?:count|total|found|sum|size)$/;
+const ENCODED = /^[A-Za-z\d+/][A-Za-z\d+/\n]{14}[A-Za-z\d+/=\n]*$/;
+const BINARY_KEY = /^(?:data|blob)$|base64|b64/i;
 const BASE64 = /^(?=.*[+=])[A-Za-z\d+/]{16,512}={0,2}$|^[A-Za-z\d/]{24,512}$/;
 
 /** What is known about the call whose answers are compared. */
@@ -49,10 +52,19 @@ export class FreshValues {
     if (old === undefined || current === undefined) return false;
     const isAlike =
       (typeof before !== 'string' && isSameButVolatile(key, before, after)) ||
-      this.#isFreshWhole(key, old, current) ||
-      this.#differInFreshWords(key, old, current);
+      (this.#compareEncoded(key, old, current) ??
+        (this.#isFreshWhole(key, old, current) || this.#differInFreshWords(key, old, current)));
     if (isAlike) this.#call.onRenewal?.(old, current, key);
     return isAlike;
+  }
+
+  /** Content in base64 looks as random as an id. Gives nothing for what is not such content. */
+  #compareEncoded(key: string, before: string, after: string): boolean | undefined {
+    if (namesAHandle(key) || !ENCODED.test(before) || !ENCODED.test(after)) return undefined;
+    const [old, current] = [textInBase64(before), textInBase64(after)];
+    if (old !== undefined && current !== undefined && /\s/.test(old))
+      return this.#differInFreshWords('text', old, current);
+    return BINARY_KEY.test(key) && /[+/=]/.test(before + after) ? false : undefined;
   }
 
   #isFreshWhole(key: string, before: string, after: string): boolean {

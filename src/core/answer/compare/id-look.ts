@@ -11,8 +11,9 @@ const KIND_PREFIX = /^[a-z]{2,}[-_]/;
 /** As in job-1767225600000-k3x9q. */
 const EPOCH_INSIDE = /(?<!\d)[1-3]\d{12}(?!\d)/;
 const DIGITS = /^\d+$/;
-/** No amount has this many digits. */
-const MIN_SNOWFLAKE_LENGTH = 18;
+/** An id of 64 bits. Few amounts are that long, and those mostly say what they are. */
+const SNOWFLAKE = /^\d{18,20}$/;
+const AMOUNT_WORDS = new Set('amount balance wei supply total sum product price value result'.split(' '));
 /** What is longer is content. */
 const MAX_LENGTH = 1000;
 const MIN_BARE_RANDOM_LENGTH = 7;
@@ -38,7 +39,8 @@ export function lookLikeNewIds(before: string, after: string, { label, tool }: P
   // As in "Created issue 7". A plural, or what `add_stock` calls stock, is an amount.
   const isNamedByKind = isMade && !label.endsWith('s') && labelsAnId(label, tool);
   if (DIGITS.test(before) && DIGITS.test(after)) {
-    if (isIdLabel(label) || label === '#' || before.length >= MIN_SNOWFLAKE_LENGTH) return true;
+    if (isIdLabel(label) || label === '#') return true;
+    if (SNOWFLAKE.test(before) && !wordsOf(label).some((word) => AMOUNT_WORDS.has(word))) return true;
     return isNamedByKind && !wordsOf(tool).includes('add');
   }
   const [oldKind, newKind] = [before, after].map((word) => KIND_PREFIX.exec(word)?.[0]);
