@@ -71,12 +71,13 @@ const percentile = (values: number[], share: number): number =>
   values.toSorted((a, b) => a - b)[Math.ceil(values.length * share) - 1];
 
 const folder = mkdtempSync(join(tmpdir(), 'mcptap-bench-'));
-writeRecording(join(folder, 'large.jsonl'), MEGABYTES);
+// The browser goes on starting for a while after it has given a page, so it does that while the file is written.
 const browser = await chromium.launch({
   executablePath: process.env.CHROMIUM_PATH ?? '/usr/bin/chromium',
   args: ['--disable-background-networking', '--disable-component-update'],
 });
 const page = await browser.newPage({ viewport: { width: 1366, height: 768 } });
+writeRecording(join(folder, 'large.jsonl'), MEGABYTES);
 const began = performance.now();
 const web = spawn(
   process.execPath,
@@ -91,7 +92,8 @@ try {
   web.stderr.on('data', (chunk) => (stderr += chunk));
   while (!/Listening on \S+\n/.test(stderr)) await once(web.stderr, 'data');
   await page.goto(/Listening on (\S+)/.exec(stderr)?.[1] ?? '');
-  await page.locator('tr.call').first().waitFor();
+  // This looks at every frame. A locator looks less and less often, and would add up to half a second.
+  await page.waitForFunction(() => document.querySelector('tr.call') !== null);
   const firstRowsMs = performance.now() - began;
   await page.locator('.reading').waitFor();
   await page.locator('.reading').waitFor({ state: 'detached', ...PATIENCE });
@@ -101,6 +103,7 @@ try {
   const jumps: number[] = [];
   for (let count = 1; count <= JUMPS; count++) jumps.push(await jump(page, (count * 0.618) % 1));
   const { gaps, blank } = await scroll(page);
+  await page.evaluate(() => performance.clearResourceTimings());
   const sortMs = await timed(async () => {
     await page.getByRole('button', { name: 'Duration' }).click();
     await page.waitForResponse(
@@ -110,6 +113,9 @@ try {
     );
     await page.getByRole('button', { name: 'Time', exact: true }).click();
   });
+  const longestWaitMs = await page.evaluate(() =>
+    Math.max(...performance.getEntriesByType('resource').map(({ duration }) => duration)),
+  );
   const [termMs, wordMs] = [await filterBy(page, 'status:error'), await filterBy(page, 'absent')];
   web.kill('SIGINT');
   await once(web, 'close');
@@ -128,7 +134,10 @@ try {
       'A jump to any place, p50 and longest',
       `${percentile(jumps, 0.5).toFixed(0)} ms, ${percentile(jumps, 1).toFixed(0)} ms`,
     ],
-    ['Sorting by duration', seconds(sortMs)],
+    [
+      'Sorting by duration, and the longest request meanwhile',
+      `${seconds(sortMs)}, ${seconds(longestWaitMs)}`,
+    ],
     ['The filter `status:error`', seconds(termMs)],
     ['A word that is nowhere', seconds(wordMs)],
     [

@@ -15,14 +15,14 @@ interface GrowingLane extends Pick<Lane, 'server' | 'method' | 'tool' | 'calls' 
 }
 
 /** A lane for each tool or method among the calls of a list. */
-export function timelineOf(list: RowList): Timeline {
+export async function timelineOf(list: RowList): Promise<Timeline> {
   const axis = new TimeAxis();
-  list.forEach((rows, row) => {
+  await list.visitAll((rows, row) => {
     const { kind, start, durationMs = 0 } = rows.facts(row);
     if (kind === 'call') axis.add(start, start + durationMs);
   });
   const lanes = new Map<string, GrowingLane>();
-  list.forEach((rows, row) => {
+  await list.visitAll((rows, row) => {
     const facts = rows.facts(row);
     if (facts.kind !== 'call') return;
     const { start, durationMs, isError } = facts;

@@ -24,6 +24,7 @@ export function ListFooter({ data, page, problem }: Props): JSX.Element {
           <span class="bad">{t(plural(errors, msg`1 error`, msg`${count(errors)} errors`))}</span>
         )}
         {unanswered > 0 && <span class="bad">{t(msg`${count(unanswered)} unanswered`)}</span>}
+        {searched === 1 && page?.total === 0 && calls > 0 && <span class="busy">{t(msg`Sorting…`)}</span>}
         {searched !== undefined && searched < 1 && (
           <span class="busy">{t(msg`Searching… ${Math.floor(searched * 100)}%`)}</span>
         )}
