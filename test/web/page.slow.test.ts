@@ -100,6 +100,8 @@ describeInBrowser('the viewer', () => {
     await stranger.page.locator('#token').fill(web.url.split('#token=')[1]);
     await stranger.page.keyboard.press('Enter');
     await stranger.panel.getByRole('button', { name: '编辑并重发' }).waitFor();
+    await stranger.page.fill('#filter', 'stauts:error');
+    expect(await stranger.page.textContent('#filter-mistake')).toMatch(/无法识别.*你是想写/);
     await web.stop();
     await page.getByText('mcptap web has stopped').waitFor();
   });
@@ -189,6 +191,41 @@ describeInBrowser('the viewer', () => {
     await page.getByText('ok → tool error').waitFor();
     await pick(page, 'Stats');
     await page.getByText('tool calls, of which 1 failed').waitFor();
+  });
+
+  test('shows JSON between prose as a tree, and a blob of text as text', async () => {
+    const box = sandbox();
+    const content = [
+      { type: 'text', text: 'Found:\n```json\n{"title": "a } b", "n": 12345678901234567890}\n```\nDone [1]' },
+      { type: 'resource', resource: { uri: 'f://a', mimeType: 'text/plain', blob: btoa('<b>Hello</b>') } },
+    ];
+    const call = exchange(1, 'tools/call', { name: 'get', arguments: {} }, { content });
+    const { panel, row } = await open((await startWeb(box, save(box, STDIO, handshake(), call))).url);
+    await row('get').click();
+    const texts = () => panel.locator('.result pre').allTextContents();
+    await soon(texts).toEqual(['Found:', 'Done [1]', '<b>Hello</b>']);
+    await panel.getByText('12345678901234567890', { exact: true }).waitFor();
+    await press(panel, 'Show it as text');
+    await soon(texts).toEqual([content[0].text, '<b>Hello</b>']);
+  });
+
+  test('marks the recording of a server that crashed, and compares a server with its earlier self', async () => {
+    const box = sandbox();
+    const launch = (name, code) =>
+      box.run(['watch', `--name=${name}`, '--', process.execPath, '-e', `process.exit(${code})`]);
+    for (const [name, code] of [
+      ['db', 0],
+      ['db', 3],
+      ['files', 0],
+    ])
+      await launch(name, code);
+    const { page } = await open((await startWeb(box)).url);
+    await soon(() => page.locator('.source:has(.flag.error) b').allTextContents()).toEqual(['db']);
+    await pick(page, 'Compare');
+    await soon(() => page.locator('.sides option:checked').allTextContents()).toEqual([
+      expect.stringMatching(/^db/),
+      expect.stringMatching(/^db/),
+    ]);
   });
 
   test('reaches every row of a list that is higher than a browser allows', async () => {

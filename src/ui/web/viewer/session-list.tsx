@@ -91,8 +91,9 @@ function Item({
   readonly session: Session;
   readonly shown: readonly string[];
 }): JSX.Element {
-  const { id, kind, client, path, bytes, changedAt, isLive, problem } = session;
+  const { id, kind, client, path, bytes, changedAt, isLive, hasFailed, problem } = session;
   const name = escapeLine(kind === 'session' ? `@${session.name}` : sessionTitle(session));
+  const failure = t(msg`The server crashed, or did not start.`);
   const isShown = shown.includes(id);
   const facts = kind === 'recent' ? [dateAndTime(changedAt, true), client] : [client, formatBytes(bytes)];
   return (
@@ -107,6 +108,7 @@ function Item({
         <b>{name}</b>
         <small>{escapeLine(facts.filter(Boolean).join(' · '))}</small>
       </button>
+      {hasFailed && <span class="flag error" role="img" aria-label={failure} title={failure} />}
       {problem ? <span class="flag warning" /> : isLive && <span class="pulse" title={t(msg`Live`)} />}
     </div>
   );

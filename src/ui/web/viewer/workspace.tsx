@@ -62,7 +62,7 @@ export function Workspace({ data, sessions }: Props): JSX.Element {
   const [rowRevision, noteOpenRow] = useRowChanges();
   const view = { data, list, isGrowing };
   // Stats say how a model uses the tools, which calls sent by hand would blur.
-  const ofClients = shown.flatMap(({ id, kind }) => (kind === 'sent' ? [] : id)).sort();
+  const ofClients = shown.flatMap(({ id, isSent }) => (isSent ? [] : id)).sort();
   const isEmpty = sessions.length === 0;
   return (
     <>

@@ -1,7 +1,7 @@
 import type { JSX } from 'preact';
 import { useMemo, useState } from 'preact/hooks';
+import { textInBase64 } from '../../../../core/base/base64-text.ts';
 import { asObject, asString, type Json, type JsonObject } from '../../../../core/base/json.ts';
-import { jsonInside } from '../../../../core/base/json-parse.ts';
 import { writeJson } from '../../../../core/base/json-write.ts';
 import { msg } from '../../../../core/base/text.ts';
 import { formatBytes } from '../../../../core/base/units.ts';
@@ -10,8 +10,10 @@ import { CopyButton } from '../../parts/copy-button.tsx';
 import { t } from '../../words.ts';
 import { JsonTree } from '../parts/json-tree.tsx';
 import { TextBlock } from '../parts/long-text.tsx';
+import { type Part, partsOf } from './json-in-text.ts';
 
 const MEDIA_TYPE = /^(image|audio)\/[\w.+-]+/i;
+const TEXT_TYPE = /^text\/|^application\/(?:\S+\+)?(?:json|xml|yaml)\b/i;
 
 export function Tree({ value }: { readonly value: Json }): JSX.Element {
   const text = useMemo(() => writeJson(value, { indent: 2 }), [value]);
@@ -40,13 +42,22 @@ export function Content({ block }: { readonly block: Json }): JSX.Element {
 }
 
 function TextContent({ text }: { readonly text: string }): JSX.Element {
-  const json = useMemo(() => jsonInside(text), [text]);
-  const [isPlain, setPlain] = useState(false);
+  const parts = useMemo(() => partsOf(text), [text]);
+  const jsonLength = parts.reduce((sum, part) => sum + (part.json === undefined ? 0 : part.text.length), 0);
+  const [choice, setPlain] = useState<boolean>();
+  // A page or a source file with some JSON in it reads better in one piece.
+  const isPlain = choice ?? jsonLength < text.length / 2;
   if (text === '') return <p class="hint">{t(msg`The text is empty.`)}</p>;
-  if (json === undefined) return <TextBlock text={text} />;
+  if (jsonLength === 0) return <TextBlock text={text} />;
   return (
     <>
-      {isPlain ? <TextBlock text={text} /> : <Tree value={json} />}
+      {(isPlain ? [{ text }] : parts).map((part: Part, place) =>
+        part.json === undefined ? (
+          <TextBlock key={place} text={part.text} />
+        ) : (
+          <Tree key={place} value={part.json} />
+        ),
+      )}
       <p class="hint">
         {t(msg`This text holds JSON.`)}{' '}
         <button type="button" class="link" onClick={() => setPlain(!isPlain)}>
@@ -62,6 +73,8 @@ function Media({ data, fields }: { readonly data: string; readonly fields: JsonO
   const [type, kind] = MEDIA_TYPE.exec(given) ?? [];
   const [size, setSize] = useState<string>();
   const [isBroken, setBroken] = useState(false);
+  const text = useMemo(() => (TEXT_TYPE.test(given) ? textInBase64(data) : undefined), [given, data]);
+  if (text !== undefined) return <TextContent text={text} />;
   // An SVG in an img element can run no script and load nothing.
   const source = `data:${type};base64,${data}`;
   const facts = [given, size, formatBytes(Math.floor((data.length * 3) / 4))].filter(Boolean).join(' · ');

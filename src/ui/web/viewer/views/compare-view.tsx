@@ -73,14 +73,17 @@ export function CompareView({ actions, sessions, shown }: Props): JSX.Element {
   );
 }
 
-/** Two that are on show, or else the newest on show and the one before it of the same server. */
+/** Two files on show, or else the newest on show that has an earlier recording of its server, and that one. */
 function likelyPair(sessions: readonly Session[], shown: readonly Session[]): (string | undefined)[] {
-  const [newest = sessions[0], other] = shown;
-  const earlier =
-    shown.length === 2 && newest?.kind === 'file'
-      ? other
-      : sessions.find((each) => each !== newest && each.name === newest?.name);
-  return [(earlier ?? other)?.id, newest?.id];
+  const [first = sessions[0], second] = shown;
+  if (shown.length === 2 && first?.kind === 'file') return [second?.id, first.id];
+  const ofClients = sessions.filter(({ isSent }) => !isSent);
+  for (const after of [...shown, ...ofClients].filter(({ isSent }) => !isSent)) {
+    const namesakes = ofClients.filter(({ name }) => name === after.name);
+    const before = namesakes[namesakes.indexOf(after) + 1];
+    if (before) return [before.id, after.id];
+  }
+  return [second?.id, first?.id];
 }
 
 function Differences({
