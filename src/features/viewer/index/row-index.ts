@@ -120,6 +120,8 @@ export class RowIndex implements Rows {
   texts(row: number): string[] {
     return this.table.entriesOf(row).flatMap((entry) => {
       const at = this.table.entry(entry);
+      const text = this.#store.messageText(at);
+      if (text !== undefined) return text;
       const event = this.#store.read(at);
       return (event && textOf({ event, message: messageIn(event, at.part) })) || [];
     });

@@ -6,6 +6,7 @@ import { Interned } from './interned.ts';
 import { SharedTraits, type Traits } from './shared-traits.ts';
 
 export const NONE = -1;
+const MAX_SCANNED_GAP = 1024;
 
 /** A step of the recording, by where it can be read. `part` is its place in a batch. */
 export interface Entry extends Place {
@@ -44,6 +45,9 @@ export class RowTable {
   /** Batches are rare. */
   readonly #parts = new Map<number, number>();
 
+  /** The row's entry before this one, where that is far back, as for a call that waited to the end of the file. */
+  readonly #farPrevious = new Map<number, number>();
+
   /** For the few entries that came on another connection than their row began on. */
   readonly #otherConnections = new Map<number, number>();
 
@@ -70,6 +74,8 @@ export class RowTable {
     if (part > 0) this.#parts.set(entry, part);
     if (connection !== undefined && connection !== this.connection.get(row))
       this.#otherConnections.set(entry, connection);
+    const previous = this.lastEntry(row);
+    if (previous !== NONE && entry - previous > MAX_SCANNED_GAP) this.#farPrevious.set(entry, previous);
     this.#setEntry(this.#last, row, entry);
     return entry;
   }
@@ -138,9 +144,12 @@ export class RowTable {
 
   entriesOf(row: number): number[] {
     const entries: number[] = [];
-    for (let entry = this.#first.get(row), last = this.lastEntry(row); entry <= last; entry++)
-      if (this.#entryRow.get(entry) === row && this.#length.get(entry) > 0) entries.push(entry);
-    return entries;
+    for (let entry = this.lastEntry(row), first = this.#first.get(row); entry >= first; ) {
+      const isOwn = this.#entryRow.get(entry) === row;
+      if (isOwn && this.#length.get(entry) > 0) entries.push(entry);
+      entry = (isOwn ? this.#farPrevious.get(entry) : undefined) ?? entry - 1;
+    }
+    return entries.reverse();
   }
 
   /** The rows that have a step on each of these lines of the file. */
