@@ -1,8 +1,9 @@
 import { Failure } from '../../core/base/failure.ts';
+import { writeJson } from '../../core/base/json-write.ts';
 import { msg, shorten } from '../../core/base/text.ts';
 import { formatBytes } from '../../core/base/units.ts';
 import type { CallPair, ComparedCall } from '../../features/answer-diff/compare-sessions.ts';
-import { shownChange, shownValue } from '../../features/viewer/changes.ts';
+import { shownChange } from '../../features/viewer/changes.ts';
 import type * as shapes from '../../features/viewer/shapes.ts';
 import { compareRecordings } from '../operations/diff-answers.ts';
 import type { Runtime } from '../runtime.ts';
@@ -63,7 +64,7 @@ async function linker(
   return ({ name, arguments: given, line, outcome, latencyMs }) => ({
     key: keys.get(line),
     name,
-    preview: shorten(shownValue(given) ?? '', MAX_PREVIEW_LENGTH),
+    preview: shorten(given === undefined ? '' : writeJson(given), MAX_PREVIEW_LENGTH),
     outcome,
     latencyMs,
   });

@@ -1,4 +1,5 @@
 import type { AnswerChange } from '../../core/answer/compare/compare-answers.ts';
+import { shownValues } from '../../core/answer/compare/shown-values.ts';
 import { groupBy } from '../../core/base/group-by.ts';
 import type { Json } from '../../core/base/json.ts';
 import { withAnyIndex } from '../../core/base/json-pointer.ts';
@@ -8,8 +9,6 @@ import type { Observation, RuleInfo } from '../../core/report/rule.ts';
 import type { CallPair, ComparedCall } from './compare-sessions.ts';
 
 const MAX_SHOWN_LENGTH = 300;
-/** How much of two long values is shown before the place where they part. */
-const LEAD_LENGTH = 40;
 const MAX_NAMED_CALLS = 10;
 
 /** What a rule saw in one pair of calls. */
@@ -79,15 +78,6 @@ function callText({ name, arguments: args }: ComparedCall): string {
 }
 
 function bothSides(before: Json | undefined, after: Json | undefined): string {
-  const [old = '', current = ''] = [before, after].map((value) =>
-    value === undefined ? '' : writeJson(value),
-  );
-  let same = 0;
-  while (same < old.length && old[same] === current[same]) same++;
-  const start = same > MAX_SHOWN_LENGTH - LEAD_LENGTH ? same - LEAD_LENGTH : 0;
-  const line = (sign: string, text: string): string[] => {
-    const shown = start > 0 ? `…${text.slice(start).replace(/^[\udc00-\udfff]/, '')}` : text;
-    return text === '' ? [] : [`${sign} ${shorten(shown, MAX_SHOWN_LENGTH)}`];
-  };
-  return [...line('-', old), ...line('+', current)].join('\n');
+  const [old, current] = shownValues(before, after, MAX_SHOWN_LENGTH);
+  return [old && `- ${old}`, current && `+ ${current}`].filter(Boolean).join('\n');
 }

@@ -17,7 +17,11 @@ export function Welcome(): JSX.Element {
         {STEPS.map(([label, command]) => (
           <Code key={command} label={label} text={command} />
         ))}
-        <p>{t(msg`Then restart the client, and use it as usual. mcptap detach takes the tap out again.`)}</p>
+        <p>
+          {t(
+            msg`Then restart the client, and use it as usual. mcptap detach --all takes the taps out again.`,
+          )}
+        </p>
         <p class="empty">{t(msg`To look at a recording that you already have, drop it on this page.`)}</p>
       </section>
     </div>
