@@ -153,7 +153,7 @@ describeInBrowser('the viewer', () => {
     await soon(() => panel.locator('.result pre').allTextContents()).toEqual([
       expect.stringMatching(/Oslo.*3|3.*Oslo/),
     ]);
-    expect(await row('book').locator('.count').textContent()).toBe('4');
+    await soon(() => row('book').locator('.count').textContent()).toBe('4');
   });
 
   test('opens a dropped file, links findings to calls, and compares two sessions', async () => {
