@@ -1,10 +1,10 @@
-import { writeFileSync } from 'node:fs';
+import { readdirSync, writeFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { DEMO, official, sandbox } from '../support/cli.ts';
 import { everythingOverHttp } from '../support/http-servers.ts';
 import { call, recordingText, start } from './recording.ts';
 
-test('takes the newest recording, and finds nothing in real traffic of either era or transport', async () => {
+test('takes the latest run, and finds nothing in real traffic of either era or transport', async () => {
   const box = sandbox();
   expect((await box.run(['triage'])).code).toBe(2);
   const upstream = await everythingOverHttp(box);
@@ -25,7 +25,7 @@ test('takes the newest recording, and finds nothing in real traffic of either er
     ]);
     const run = await box.run(['triage']);
     expect([run.code, run.stdout]).toEqual([0, expect.stringContaining('no findings')]);
-    expect(run.stderr).toContain('newest recording');
+    expect(run.stderr).toContain(readdirSync(box.path('state/recordings')).sort().at(-1));
   }
 });
 
