@@ -18,6 +18,7 @@ interface OpenAnswer {
  */
 export class MixInputs {
   readonly #open = new Set<OpenAnswer>();
+  readonly #used = new WeakSet<OpenAnswer>();
   readonly #roots: readonly string[] | undefined;
   readonly #fallback: Answerer;
 
@@ -46,9 +47,12 @@ export class MixInputs {
       const message = at(written.asked, 'message');
       return typeof message === 'string' && fillText(message, variables) === params.message;
     };
-    const chosen = fitting.find(isSameMessage) ?? fitting[0];
+    const same = fitting.filter(isSameMessage);
+    const likely = same.length > 0 ? same : fitting;
+    // A call that has ended may have used this call's answer in place of its own equal one.
+    const chosen = likely.find((each) => !this.#used.has(each)) ?? likely[0];
     if (!chosen) return this.#fallback(method, params, withdrawn);
-    this.#open.delete(chosen);
+    this.#used.add(chosen);
     inputs.begin({ ...chosen.step, answers: [chosen.written] }, chosen.variables);
     return inputs.answer(method, params, withdrawn);
   };
