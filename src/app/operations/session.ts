@@ -1,7 +1,7 @@
 import { spawn } from 'node:child_process';
 import type { Readable, Writable } from 'node:stream';
 import { didYouMean } from '../../core/base/did-you-mean.ts';
-import { errorMessage, Failure } from '../../core/base/failure.ts';
+import { asFailure, Failure } from '../../core/base/failure.ts';
 import { readTextStream } from '../../core/base/files.ts';
 import { asObject, type JsonObject } from '../../core/base/json.ts';
 import { tryParseJson } from '../../core/base/json-parse.ts';
@@ -110,8 +110,7 @@ export async function serveSession(
     const server = await resolveServer(runtime, plan.spec, { ...plan, consent: async () => true });
     await new Session(runtime, server, plan).run((status) => writeControl(stdout, { status }));
   } catch (error) {
-    const failure =
-      error instanceof Failure ? error : new Failure('unreachable', msg`${errorMessage(error)}`);
+    const failure = asFailure(error, 'unreachable');
     writeControl(stdout, { failure: encodeFailure(failure, runtime.clean) });
   } finally {
     runtime.close();

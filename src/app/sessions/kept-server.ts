@@ -1,4 +1,4 @@
-import { errorMessage, Failure } from '../../core/base/failure.ts';
+import { asFailure, Failure } from '../../core/base/failure.ts';
 import type { JsonObject } from '../../core/base/json.ts';
 import { joinText, msg, type Text } from '../../core/base/text.ts';
 import type { Closed, TraceEvent } from '../../core/trace/event.ts';
@@ -125,8 +125,7 @@ export class KeptServer {
       this.state = { name: 'running', open, shared };
       void open.client.connection.lost.then((reason) => this.#crash(open, reason));
     } catch (error) {
-      const failure =
-        error instanceof Failure ? error : new Failure('unreachable', msg`${errorMessage(error)}`);
+      const failure = asFailure(error, 'unreachable');
       this.state = { name: 'crashed', failure: this.#failedStart(failure), closed: this.#closed };
     } finally {
       this.#starting = undefined;

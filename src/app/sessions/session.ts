@@ -1,6 +1,6 @@
 import type { Socket } from 'node:net';
 import { resolve } from 'node:path';
-import { errorMessage, Failure } from '../../core/base/failure.ts';
+import { asFailure } from '../../core/base/failure.ts';
 import { asString, type JsonObject } from '../../core/base/json.ts';
 import { english, msg, type Text } from '../../core/base/text.ts';
 import { aborted, MAX_TIMEOUT_MS } from '../../core/base/timers.ts';
@@ -210,8 +210,7 @@ export class Session {
   }
 
   #fail(socket: Socket, error: unknown): void {
-    const failure =
-      error instanceof Failure ? error : new Failure('unreachable', msg`${errorMessage(error)}`);
+    const failure = asFailure(error, 'unreachable');
     this.#finish(socket, { failure: encodeFailure(failure, this.#runtime.clean) });
   }
 

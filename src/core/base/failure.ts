@@ -1,4 +1,4 @@
-import { english, type Text, type TextValue } from './text.ts';
+import { english, msg, type Text, type TextValue } from './text.ts';
 
 /** Each kind has its own exit code; see `cli/exit-codes.ts`. */
 export type FailureKind = 'usage' | 'input' | 'protocol' | 'timeout' | 'unreachable' | 'interrupted';
@@ -25,6 +25,11 @@ export class Failure extends Error {
     this.hint = hint;
     this.details = details;
   }
+}
+
+/** For a place that must go on whatever was thrown. Any other error becomes a failure of this kind. */
+export function asFailure(error: unknown, kind: FailureKind): Failure {
+  return error instanceof Failure ? error : new Failure(kind, msg`${errorMessage(error)}`);
 }
 
 /** Under Jest, Node's own errors come from another realm, and `instanceof` does not know them. */

@@ -1,9 +1,11 @@
 import type { Failure } from '../../core/base/failure.ts';
 import { english, msg } from '../../core/base/text.ts';
+import { pause } from '../../core/base/timers.ts';
 import type { Frame } from '../../core/protocol/frame.ts';
+import type { Client } from '../../net/client/client.ts';
 import { ServerEnded } from '../../net/transport/link.ts';
 import type { Server } from '../../net/transport/server-address.ts';
-import type { Fault } from './fault.ts';
+import { type Fault, LATE_MS } from './fault.ts';
 
 export function exitFault(reason: Failure, isAfterAnswer: boolean): Fault {
   const evidence = reason.details
@@ -18,6 +20,12 @@ export function exitFault(reason: Failure, isAfterAnswer: boolean): Fault {
       ? msg`The server exits with code ${how} just after it has answered.`
       : msg`The server is killed by ${how} just after it has answered.`;
   return { rule: 'fuzz.exit', message, evidence };
+}
+
+/** Waits to see whether the server ends just after its answer. */
+export async function lateExit({ connection, options }: Client): Promise<Fault | undefined> {
+  const lost = await Promise.race([connection.lost, pause(LATE_MS, options.signal)]);
+  return lost ? exitFault(lost, true) : undefined;
 }
 
 export function noiseFault(strays: readonly Frame[]): Fault | undefined {

@@ -8,9 +8,9 @@ import type { Client } from '../../net/client/client.ts';
 import { Refusal, Unauthorized } from '../../net/transport/link.ts';
 import { answerFaults } from '../faults/answer-faults.ts';
 import { isSuccess } from '../faults/error-texts.ts';
-import { type Fault, LATE_MS } from '../faults/fault.ts';
+import type { Fault } from '../faults/fault.ts';
 import type { SecretContext } from '../faults/leaked-secret.ts';
-import { exitFault, noiseFault } from '../faults/process-faults.ts';
+import { exitFault, lateExit, noiseFault } from '../faults/process-faults.ts';
 import { capturedValue, type Exchange, originalOf, type Step, withLinks } from './step.ts';
 
 /** Once a tool is known to hang, a call that takes this long, or ten times its slowest answer, is taken to. */
@@ -151,9 +151,9 @@ export class Caller {
   async lateFaults(): Promise<Fault[]> {
     const client = this.#isSpent ? undefined : this.#open?.client;
     if (!client) return [];
-    const lost = await Promise.race([client.connection.lost, pause(LATE_MS, client.options.signal)]);
-    this.#isSpent = lost !== undefined;
-    return [...(lost ? [exitFault(lost, true)] : []), ...this.#noise(client)];
+    const exit = await lateExit(client);
+    this.#isSpent = exit !== undefined;
+    return [...(exit ? [exit] : []), ...this.#noise(client)];
   }
 
   #noise({ strays }: Client): Fault[] {

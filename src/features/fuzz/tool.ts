@@ -4,7 +4,7 @@ import { forEachLeaf } from '../../core/base/json-leaves.ts';
 import { spaced } from '../../core/schema/inputs/text-kinds.ts';
 import { ToolInputs } from '../../core/schema/inputs/tool-inputs.ts';
 import type { Variation } from '../../core/schema/inputs/variations.ts';
-import { parametersOf } from '../../core/schema/parameters.ts';
+import { type Parameter, parametersOf } from '../../core/schema/parameters.ts';
 import { compileValidator, type Validator } from '../../core/schema/validator.ts';
 
 const READS =
@@ -42,6 +42,8 @@ export class Tool {
   readonly inputs: ToolInputs;
   readonly validate: Validator;
   readonly #isNamed: boolean;
+  /** The arguments that may ask for a delay. */
+  readonly #waits: readonly Parameter[];
   calls = 0;
   invalidCalls = 0;
   /** Of its calls with valid arguments. */
@@ -60,6 +62,7 @@ export class Tool {
     this.validate = validate;
     this.opensWork = this.effect === 'writes' && OPENS_WORK.test(spaced(this.name));
     this.#isNamed = isNamed;
+    this.#waits = parametersOf(definition.inputSchema).filter(({ name }) => WAITING.test(spaced(name)));
   }
 
   static async from(definition: JsonObject, isNamed: boolean): Promise<Tool> {
@@ -92,9 +95,7 @@ export class Tool {
 
   /** Whether the arguments ask the tool to take its time, so that silence is no hang. */
   isAskedToWait(args: JsonObject): boolean {
-    return parametersOf(this.definition.inputSchema).some(
-      ({ name, value }) => WAITING.test(spaced(name)) && (asNumber(args[name] ?? value.default) ?? 0) > 1,
-    );
+    return this.#waits.some(({ name, value }) => (asNumber(args[name] ?? value.default) ?? 0) > 1);
   }
 }
 

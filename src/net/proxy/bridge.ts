@@ -1,4 +1,4 @@
-import { errorMessage, Failure } from '../../core/base/failure.ts';
+import { asFailure, type Failure } from '../../core/base/failure.ts';
 import { msg } from '../../core/base/text.ts';
 import { within } from '../../core/base/timers.ts';
 import { INTERNAL_ERROR, rpcError } from '../../core/protocol/errors.ts';
@@ -41,8 +41,7 @@ export function bridgeDial(dial: Dial, { onFailure, stopped }: BridgeOptions): D
       },
     });
     const fail = (frame: Frame, error: unknown): void => {
-      const failure =
-        error instanceof Failure ? error : new Failure('unreachable', msg`${errorMessage(error)}`);
+      const failure = asFailure(error, 'unreachable');
       // A legacy server is expected to refuse the probe, so that is not reported.
       const requests = frame.messages.filter((message) => message.kind === 'request');
       if (requests[0]?.method !== 'server/discover') onFailure(failure);

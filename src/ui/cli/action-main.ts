@@ -3,7 +3,7 @@ import { mkdtempSync, readFileSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { errorMessage, Failure } from '../../core/base/failure.ts';
+import { asFailure, Failure } from '../../core/base/failure.ts';
 import { flushed } from '../../core/base/streams.ts';
 import { msg } from '../../core/base/text.ts';
 import { Redactor } from '../../core/redaction/redactor.ts';
@@ -39,7 +39,7 @@ function withoutSecrets(broken: GateFailure): GateFailure {
 }
 
 function explain(name: string, error: unknown): GateFailure {
-  const failure = error instanceof Failure ? error : new Failure('input', msg`${errorMessage(error)}`);
+  const failure = asFailure(error, 'input');
   return withoutSecrets(
     gateFailure(name, error === failure ? FAILURE_CODES[failure.kind] : INTERNAL, failure),
   );

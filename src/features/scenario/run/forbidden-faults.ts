@@ -1,13 +1,12 @@
 import type { JsonObject } from '../../../core/base/json.ts';
 import { msg } from '../../../core/base/text.ts';
-import { pause } from '../../../core/base/timers.ts';
 import type { ResultOrError } from '../../../core/protocol/message.ts';
 import { compileValidator } from '../../../core/schema/validator.ts';
 import type { Client } from '../../../net/client/client.ts';
 import { answerFaults } from '../../faults/answer-faults.ts';
-import { type Fault, LATE_MS, MAY_BE_LATE } from '../../faults/fault.ts';
+import { type Fault, MAY_BE_LATE } from '../../faults/fault.ts';
 import type { SecretContext } from '../../faults/leaked-secret.ts';
-import { exitFault, noiseFault } from '../../faults/process-faults.ts';
+import { lateExit, noiseFault } from '../../faults/process-faults.ts';
 import type { Step } from '../format/step.ts';
 import type { Problem } from './findings.ts';
 
@@ -33,8 +32,7 @@ export async function forbiddenFaults(
     faults.push(...(await answerFaults({ tool, args, validity, answer, version: client.version }, answered)));
   }
   if (forbid.some((rule) => MAY_BE_LATE.includes(rule))) {
-    const lost = await Promise.race([client.connection.lost, pause(LATE_MS, client.options.signal)]);
-    faults.push(lost ? exitFault(lost, true) : undefined, noiseFault(client.strays.slice(straysBefore)));
+    faults.push(await lateExit(client), noiseFault(client.strays.slice(straysBefore)));
   }
   return faults.flatMap((fault) => {
     if (!fault || !forbid.includes(fault.rule)) return [];

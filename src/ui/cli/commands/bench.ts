@@ -9,7 +9,6 @@ import { msg } from '../../../core/base/text.ts';
 import { parseThreshold } from '../../../features/bench/threshold.ts';
 import { benchJson } from '../../view/bench-json.ts';
 import { benchLines, progressText } from '../../view/bench-view.ts';
-import { ProgressLine } from '../../view/progress-line.ts';
 import { ANSWER_FLAGS } from '../answer-flags.ts';
 import { CLIENT_FLAGS, connectOptions, traceFlag } from '../client-flags.ts';
 import { argsFlag, takeToolArguments } from '../client-verb.ts';
@@ -17,6 +16,7 @@ import { type Command, type Context, jsonFlag } from '../context.ts';
 import { NEGATIVE, SUCCESS } from '../exit-codes.ts';
 import { anyText, nameOf, optional, positiveNumber, repeatable, wholeNumber } from '../flag.ts';
 import { takeServer } from '../operands.ts';
+import { runProgress } from '../run-progress.ts';
 import { givenVariables, varFlag } from '../scenario-flags.ts';
 import { TOOL_FLAGS, toolPermission } from '../tool-flags.ts';
 
@@ -73,7 +73,7 @@ export const command: Command = {
     'bench --from tracker.mcp.yaml --allow-tool-calls --concurrency 8 -- node server.js',
   ],
   async run(context) {
-    const { runtime, host, out, err } = context;
+    const { runtime, out } = context;
     const server = await takeServer(context);
     const subject = await takeSubject(context);
     const concurrency = context.get(concurrencyFlag);
@@ -81,13 +81,7 @@ export const command: Command = {
       throw context.usageFailure(msg`--concurrency is limited to ${MAX_CONCURRENCY}.`);
     const seconds = context.get(durationFlag);
     const isTraced = context.get(traceFlag);
-    const progress =
-      host.stderr.isTTY && host.env.TERM !== 'dumb' && !isTraced ? new ProgressLine(err) : undefined;
-    // A note must not land behind the progress line.
-    err.intercept = () => {
-      progress?.clear();
-      return false;
-    };
+    const progress = runProgress(context);
     const options = connectOptions(context);
     const report = await bench(runtime, server, subject, {
       ...options,

@@ -1,12 +1,12 @@
 import { fuzz } from '../../../app/operations/fuzz.ts';
 import { msg } from '../../../core/base/text.ts';
 import { progressText, tallyLines } from '../../view/fuzz-view.ts';
-import { ProgressLine } from '../../view/progress-line.ts';
 import { ANSWER_FLAGS } from '../answer-flags.ts';
-import { CLIENT_FLAGS, connectOptions, timeoutFlag, traceFlag } from '../client-flags.ts';
+import { CLIENT_FLAGS, connectOptions, timeoutFlag } from '../client-flags.ts';
 import type { Command } from '../context.ts';
 import { anyText, nameOf, optional, positiveNumber, wholeNumber, withDefault } from '../flag.ts';
 import { takeServerSpec } from '../operands.ts';
+import { runProgress } from '../run-progress.ts';
 import { givenVariables, varFlag } from '../scenario-flags.ts';
 import { TOOL_FLAGS, toolPermission } from '../tool-flags.ts';
 import { formatOf, printVerdict, reachVerdict, VERDICT_FLAGS } from '../verdict.ts';
@@ -70,18 +70,12 @@ export const command: Command = {
     'fuzz --allow-tool search --from session.jsonl --seed 7 -- python server.py',
   ],
   async run(context) {
-    const { runtime, host, out, err } = context;
+    const { runtime, out } = context;
     const spec = takeServerSpec(context);
     context.expectNoMore();
     if (context.has(varFlag) && !context.has(fromFlag))
       throw context.usageFailure(msg`${nameOf(varFlag)} goes with --from.`);
-    const isTraced = context.get(traceFlag);
-    const progress =
-      host.stderr.isTTY && host.env.TERM !== 'dumb' && !isTraced ? new ProgressLine(err) : undefined;
-    err.intercept = () => {
-      progress?.clear();
-      return false;
-    };
+    const progress = runProgress(context);
     const connecting = connectOptions(context);
     const verdict = await reachVerdict(context, (policy) =>
       fuzz(runtime, spec, {
