@@ -7,7 +7,7 @@ const PAUSE_MS = { sameParent: 60_000, unknownParent: 10_000, otherParent: 2000 
 /** The servers that one client started between its own start and its end, in that order. It is never empty. */
 export type Run = readonly ListedRecording[];
 
-/** Sorts recordings into runs, the last active first. docs/recordings.md gives the rules in words. */
+/** Sorts recordings into runs, the last active first. */
 export function runsOf(recordings: readonly ListedRecording[]): Run[] {
   // A parent of one tap may be a shell or a launcher between it and the client. A parent of several is the client.
   const children = groupBy(recordings, ({ parent }) => parent);
