@@ -1,5 +1,6 @@
 import { Failure } from '../../core/base/failure.ts';
 import { msg } from '../../core/base/text.ts';
+import { deferringLarge } from '../../core/trace/deferring-large.ts';
 import type { Sink } from '../../core/trace/sink.ts';
 import { allOf } from '../../core/trace/sink.ts';
 import { Tap } from '../../core/trace/tap.ts';
@@ -52,8 +53,9 @@ export async function watch(
     runtime.withholdsValues = !isObserved;
   }
   return withSpans(runtime, configFailure ? undefined : options.otlp, async (spans) => {
-    const openTap = (): Tap =>
-      new Tap(isObserved ? observers(runtime, options.openSinks(), { isRaw, spans }) : allOf([]));
+    const openSink = (): Sink =>
+      isObserved ? observers(runtime, options.openSinks(), { isRaw, spans }) : allOf([]);
+    const openTap = (): Tap => new Tap(openSink());
     if (reload && server?.kind === 'stdio') {
       const [{ withReloading }, { serveDial }] = await Promise.all([
         import('../taps/reloader.ts'),
@@ -68,7 +70,7 @@ export async function watch(
       await (await import('../taps/http-proxies.ts')).proxyOverHttp(runtime, server, openTap, options);
       return undefined;
     }
-    const tap = openTap();
+    const tap = new Tap(deferringLarge(openSink()));
     // Signals are handled between ticks, so by the time that one is, the proxy exists.
     const stopForwarding = options.forwardSignals((signal) => proxy.passOn(signal));
     const proxy = new StdioProxy(server.launch, options.streams, { system: host, tap, note });

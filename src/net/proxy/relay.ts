@@ -1,8 +1,6 @@
 import type { Readable, Writable } from 'node:stream';
+import { MAX_RECORD_FIRST_BYTES } from '../../core/trace/deferring-large.ts';
 import type { TappedLines } from '../../core/trace/tap.ts';
-
-/** A frame up to this size is recorded before it is forwarded. A larger one is forwarded first, to avoid the delay. */
-const MAX_RECORD_FIRST_BYTES = 65_536;
 
 /** Copies one direction of a stdio wire, byte for byte and with backpressure, showing it to the tap on the way. */
 export function relay(source: Readable, lines: TappedLines, target: Writable): void {
