@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import { dirname } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { handOver } from '../../src/core/trace/recording/handover.ts';
 import { Recorder } from '../../src/core/trace/recording/recorder.ts';
 import { lines, MCPTAP, sandbox, until } from '../support/cli.ts';
@@ -115,6 +115,50 @@ test('--fresh truncates no descriptor that appends', async () => {
     input: lines(ping(7)),
   });
   expect([code, sentIds(box.read('f'))]).toEqual([0, [7]]);
+});
+
+describe.each(['a pause', 'the end'])('in a burst that goes on until %s', (ending) => {
+  /** The clock stands still, so after the first writes the recorder does not look at its path. */
+  function burst(target, disturb) {
+    vi.useFakeTimers({ toFake: ['performance'] });
+    onTestFinished(() => vi.useRealTimers());
+    const recorder = new Recorder(target);
+    const log = (from, to) => {
+      for (let number = from; number < to; number++) {
+        recorder.write({ t: 1, conn: 'c', kind: 'stderr', text: String(number) });
+        recorder.flush();
+      }
+    };
+    log(0, 50);
+    disturb();
+    log(50, 60);
+    expect(fs.readFileSync(target, 'utf8')).not.toMatch(/"format".*"59"/s);
+    if (ending === 'a pause') {
+      vi.advanceTimersByTime(5);
+      log(60, 61);
+    }
+    recorder.close();
+    return eventsIn(fs.readFileSync(target, 'utf8')).map(({ text = 'header' }) => text);
+  }
+  const numbersFrom = (first) =>
+    Array.from({ length: (ending === 'a pause' ? 61 : 60) - first }, (_, index) => String(first + index));
+
+  test('a file that is replaced gets each write once', () => {
+    const box = sandbox();
+    const [target, draft] = [box.path('f'), box.path('draft')];
+    const texts = burst(target, () => {
+      fs.copyFileSync(target, draft);
+      const old = fs.openSync(target, 'a+');
+      handOver({ draft, target, old, copied: fs.statSync(target).size }, () => {});
+      fs.closeSync(old);
+    });
+    expect(texts).toEqual(['header', ...numbersFrom(0)]);
+  });
+
+  test('a file that is emptied gets its header, and the later writes', () => {
+    const target = sandbox().path('f');
+    expect(burst(target, () => fs.truncateSync(target))).toEqual(['header', ...numbersFrom(50)]);
+  });
 });
 
 describe('redact in place', () => {

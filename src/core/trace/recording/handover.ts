@@ -5,8 +5,8 @@ import { HEADER_LINE } from './header.ts';
 // How a recording is replaced while taps append to it, with no line lost, repeated or out of order:
 // 1. The replacing process makes a lock file, renames its copy over the recording, and appends END_MARK to the old file.
 // 2. It copies the rest of the old file up to that mark, and removes the lock file.
-// 3. A tap that finds another file at its path waits for the lock file to go. Only its last write can have
-//    come after the mark, and if so it writes that again.
+// 3. A tap that finds another file at its path waits for the lock file to go. Only its writes since its
+//    last look at the path can have come after the mark, and it writes those again.
 
 /** Readers take it for a repeated header. It starts with a line feed, in case the last line is torn. */
 export const END_MARK = Buffer.from(`\n${HEADER_LINE.replace(/\}\n$/, ',"replaced":true}\n')}`);

@@ -4,18 +4,22 @@ const ZERO = 0x30;
 const QUOTE = 0x22;
 const BACKSLASH = 0x5c;
 
-/** Gathers what one write will hold, in a buffer that is used again, so that a frame is copied once and never decoded. */
+/** Gathers what one write will hold, so that a frame is copied once and never decoded. Writes share a buffer until it is full. */
 export class PendingBytes {
-  length = 0;
-  readonly #usual = Buffer.allocUnsafeSlow(USUAL_BYTES);
-  #buffer = this.#usual;
+  #buffer = Buffer.allocUnsafeSlow(USUAL_BYTES);
+  #start = 0;
+  #end = 0;
+
+  get length(): number {
+    return this.#end - this.#start;
+  }
 
   /** For short text, where a loop is quicker than a call into the engine. */
   addAscii(text: string): void {
     const buffer = this.#withRoom(text.length);
-    let at = this.length;
+    let at = this.#end;
     for (let index = 0; index < text.length; index++) buffer[at++] = text.charCodeAt(index);
-    this.length = at;
+    this.#end = at;
   }
 
   /** As JSON spells it. Times have at most three decimals, and the engine is slow to print a fraction. */
@@ -35,7 +39,7 @@ export class PendingBytes {
   /** As a JSON string. */
   addQuoted(text: string): void {
     const buffer = this.#withRoom(text.length + 2);
-    let at = this.length;
+    let at = this.#end;
     buffer[at++] = QUOTE;
     for (let index = 0; index < text.length; index++) {
       const code = text.charCodeAt(index);
@@ -46,33 +50,36 @@ export class PendingBytes {
       buffer[at++] = code;
     }
     buffer[at++] = QUOTE;
-    this.length = at;
+    this.#end = at;
   }
 
   add(bytes: Uint8Array): void {
-    this.#withRoom(bytes.length).set(bytes, this.length);
-    this.length += bytes.length;
+    this.#withRoom(bytes.length).set(bytes, this.#end);
+    this.#end += bytes.length;
   }
 
-  /** What was gathered. It is good until the next addition. */
+  /** What was gathered, for the caller to keep. */
   take(): Buffer {
-    const bytes = this.#buffer.subarray(0, this.length);
-    this.#buffer = this.#usual;
-    this.length = 0;
+    const bytes = this.#buffer.subarray(this.#start, this.#end);
+    this.#start = this.#end;
+    if (this.#buffer.length > 4 * USUAL_BYTES) this.#replaceBuffer(USUAL_BYTES);
     return bytes;
   }
 
   #addDigits(whole: number): void {
     if (whole >= 10) this.#addDigits((whole / 10) | 0);
-    this.#withRoom(1)[this.length++] = ZERO + ((whole | 0) % 10);
+    this.#withRoom(1)[this.#end++] = ZERO + ((whole | 0) % 10);
+  }
+
+  #replaceBuffer(size: number): void {
+    const next = Buffer.allocUnsafeSlow(size);
+    this.#end = this.#buffer.copy(next, 0, this.#start, this.#end);
+    this.#start = 0;
+    this.#buffer = next;
   }
 
   #withRoom(more: number): Buffer {
-    if (this.length + more > this.#buffer.length) {
-      const larger = Buffer.allocUnsafeSlow(2 * this.length + more + USUAL_BYTES);
-      this.#buffer.copy(larger, 0, 0, this.length);
-      this.#buffer = larger;
-    }
+    if (this.#end + more > this.#buffer.length) this.#replaceBuffer(2 * this.length + more + USUAL_BYTES);
     return this.#buffer;
   }
 }

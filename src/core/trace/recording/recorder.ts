@@ -2,6 +2,7 @@ import { dirname, resolve } from 'node:path';
 import { makeFolder, unwritable } from '../../base/files.ts';
 import type { TraceEvent } from '../event.ts';
 import type { Sink } from '../sink.ts';
+import { CheckSchedule } from './check-schedule.ts';
 import { encodeEvent } from './encode-event.ts';
 import { END_MARK, waitForHandover } from './handover.ts';
 import { PendingBytes } from './pending-bytes.ts';
@@ -42,11 +43,10 @@ export class Recorder implements Sink {
   readonly #options: RecorderOptions;
   #absolutePath: string;
   #file: RecordingFile;
-  #pending = new PendingBytes();
-  /** Takes turns with `#pending`, so that the last write stays readable without a copy. */
-  #spare = new PendingBytes();
-  /** The file may have been replaced between the check and this write. */
-  #unconfirmed: Write | undefined;
+  readonly #pending = new PendingBytes();
+  readonly #checks = new CheckSchedule();
+  /** The writes since the last check. The file may have been replaced before any of them. */
+  #unconfirmed: Write[] = [];
   #confirming: NodeJS.Timeout | undefined;
   /** The `open` events of the connections that are open, as far as the file knows. */
   readonly #opened = new Map<string, TraceEvent>();
@@ -77,23 +77,19 @@ export class Recorder implements Sink {
   }
 
   flush(): void {
-    const pending = this.#pending;
-    if (pending.length === 0 && (this.bytesWritten > 0 || this.#file.hadRecording)) return;
-    const lines = pending.take();
+    if (this.#pending.length === 0 && (this.bytesWritten > 0 || this.#file.hadRecording)) return;
+    const lines = this.#pending.take();
     try {
-      if (!this.#options.isDraft && !this.#file.isStillAt(this.#absolutePath)) this.#reopen();
+      if (!this.#options.isDraft && this.#checks.isDue() && !this.#isInPlace()) this.#reopen();
       if (this.#unwrittenOpens.size > 0) this.#writeOpensAgain();
       this.#append(lines);
     } catch (error) {
+      this.#checks.restart();
       for (const event of this.#pendingOpensAndCloses)
         if (event.kind === 'open') this.#unwrittenOpens.add(event.conn);
       throw error;
     } finally {
       if (this.#pendingOpensAndCloses.length > 0) this.#noteOpensAndCloses();
-      if (this.#unconfirmed?.lines === lines) {
-        this.#pending = this.#spare;
-        this.#spare = pending;
-      }
     }
   }
 
@@ -107,12 +103,12 @@ export class Recorder implements Sink {
     this.#append(this.#missingOpens());
   }
 
-  /** Does for the last write what the next flush would do, in case there is none. */
+  /** Does for the last writes what the next check would do, in case there is none. */
   confirm(): void {
-    if (!this.#unconfirmed) return;
+    if (this.#unconfirmed.length === 0) return;
     try {
-      if (this.#file.isStillAt(this.#absolutePath)) this.#unconfirmed = undefined;
-      else if (this.#missedLines()) this.#reopen();
+      if (!this.#isInPlace() && this.#headlessWrites().length + this.#missedWrites().length > 0)
+        this.#reopen();
     } catch {
       // The next flush meets the same failure, and reports it.
       return;
@@ -128,6 +124,12 @@ export class Recorder implements Sink {
     this.#file.close();
   }
 
+  #isInPlace(): boolean {
+    const isInPlace = this.#file.isStillAt(this.#absolutePath);
+    if (isInPlace) this.#unconfirmed = [];
+    return isInPlace;
+  }
+
   #open(path: string, fresh = false): RecordingFile {
     waitForHandover(path);
     makeFolder(dirname(path), this.#options.folderMode);
@@ -140,30 +142,35 @@ export class Recorder implements Sink {
   #switchTo(file: RecordingFile): void {
     this.#file.close();
     this.#file = file;
-    this.#unconfirmed = undefined;
+    this.#unconfirmed = [];
     this.#unwrittenOpens.clear();
     this.bytesWritten = 0;
   }
 
   #reopen(): void {
-    const last = this.#unconfirmed?.lines;
-    // Another program emptied the file just before our last write, which now stands there without a header.
-    const isHeadless = last !== undefined && last.length > 0 && this.#file.read(0, last.length).equals(last);
-    const next = this.#open(this.#absolutePath, isHeadless);
-    const missed = isHeadless ? last : this.#missedLines();
+    const headless = this.#headlessWrites();
+    const next = this.#open(this.#absolutePath, headless.length > 0);
+    const missed = headless.length > 0 ? headless : this.#missedWrites();
     this.#switchTo(next);
-    const opens = this.#missingOpens();
-    this.#append(missed ? Buffer.concat([opens, missed]) : opens);
+    this.#append(Buffer.concat([this.#missingOpens(), ...missed.map(({ lines }) => lines)]));
   }
 
-  /** The last write, if it came after the point up to which the file was copied into its replacement. */
-  #missedLines(): Buffer | undefined {
-    if (!this.#unconfirmed) return undefined;
-    const { lines, from } = this.#unconfirmed;
-    const end = this.#file.find(END_MARK, from);
-    return end !== undefined && this.#file.find(lines, end + END_MARK.length) !== undefined
-      ? lines
-      : undefined;
+  /** The writes that stand in the file without a header, because another program has just emptied it. */
+  #headlessWrites(): Write[] {
+    const first = this.#unconfirmed.findIndex(
+      ({ lines }) => lines.length > 0 && this.#file.read(0, lines.length).equals(lines),
+    );
+    return first < 0 ? [] : this.#unconfirmed.slice(first);
+  }
+
+  /** The writes that came after the point up to which the file was copied into its replacement. */
+  #missedWrites(): Write[] {
+    const [first] = this.#unconfirmed;
+    const end = first && this.#file.find(END_MARK, first.from);
+    if (end === undefined) return [];
+    return this.#unconfirmed.filter(
+      ({ lines }) => this.#file.find(lines, end + END_MARK.length) !== undefined,
+    );
   }
 
   #missingOpens(): Buffer {
@@ -187,7 +194,7 @@ export class Recorder implements Sink {
     const from = this.#file.append(lines);
     this.bytesWritten += lines.length;
     if (this.#options.isDraft) return;
-    this.#unconfirmed = { lines, from };
+    this.#unconfirmed.push({ lines, from });
     this.#confirming ??= setTimeout(() => this.confirm(), CONFIRM_MS).unref();
   }
 

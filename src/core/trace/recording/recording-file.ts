@@ -4,7 +4,6 @@ import {
   fstatSync,
   ftruncateSync,
   openSync,
-  readSync,
   type Stats,
   statSync,
   writeSync,
@@ -23,10 +22,6 @@ const HEADER = Buffer.from(HEADER_LINE);
 const NOTHING = Buffer.alloc(0);
 /** Covers the header and the random id of the first connection, so it tells recordings apart. */
 const START_BYTES = 256;
-/** In a burst, a file that another program has deleted or renamed may get lines for so long. */
-const BURST_MS = 2;
-const MIN_BURST_LENGTH = 32;
-const TWO_BYTES = Buffer.alloc(2);
 
 /** One open recording that whole lines are appended to. Other processes may append to it too. */
 export class RecordingFile {
@@ -41,9 +36,6 @@ export class RecordingFile {
   #expectedSize: number | undefined;
   /** What must be written before a line can begin. */
   #preamble: Buffer = HEADER;
-  #lookedUpAt = Number.NEGATIVE_INFINITY;
-  #checkedAt = Number.NEGATIVE_INFINITY;
-  #burstLength = 0;
 
   /** `name` is the path as messages show it. */
   constructor(path: string, name: string) {
@@ -61,9 +53,9 @@ export class RecordingFile {
     }
   }
 
-  /** Whether `path` still leads to this recording. Called before each write, at the usual cost of one system call. */
+  /** Whether `path` still leads to this recording. It usually costs one system call. */
   isStillAt(path: string): boolean {
-    if (!this.#isFile || this.#isUnchangedInBurst()) return true;
+    if (!this.#isFile) return true;
     const stats = statSync(path, { throwIfNoEntry: false });
     if (!stats || !isSameFile(stats, this.#stats)) {
       this.forgetSize();
@@ -113,21 +105,6 @@ export class RecordingFile {
 
   close(): void {
     closeSync(this.#descriptor);
-  }
-
-  /**
-   * While writes follow each other without a pause, a full check of each would cost a fifth of a round trip. So it is
-   * made once in BURST_MS, and between two of them only the size is asked, which is what a handover changes.
-   */
-  #isUnchangedInBurst(): boolean {
-    const now = performance.now();
-    this.#burstLength = now - this.#checkedAt < BURST_MS ? this.#burstLength + 1 : 0;
-    this.#checkedAt = now;
-    const size = this.#expectedSize;
-    if (size && this.#burstLength >= MIN_BURST_LENGTH && now - this.#lookedUpAt < BURST_MS)
-      if (readSync(this.#descriptor, TWO_BYTES, 0, 2, size - 1) === 1) return true;
-    this.#lookedUpAt = now;
-    return false;
   }
 
   /** Throws if it holds something other than a recording, blank lines or the start of a header. */
