@@ -1,6 +1,6 @@
 import { Failure } from '../../core/base/failure.ts';
 import { msg } from '../../core/base/text.ts';
-import { redacting } from '../../core/redaction/event-redactor.ts';
+import { EventRedactor } from '../../core/redaction/event-redactor.ts';
 import type { Examined } from '../../features/check/examiner.ts';
 import { Examiner } from '../../features/check/examiner.ts';
 import { scoreOf } from '../../features/check/score.ts';
@@ -69,12 +69,12 @@ async function checkRecording(runtime: Runtime, path: string, grading: Grading):
   const examiner = new Examiner(grading);
   const badLines = new BadLines(runtime, path);
   // A recording may be raw. It is judged as it is, while the redactor learns what to keep out of the evidence.
-  const learner = redacting(runtime.redactor, { write() {} });
+  const learner = new EventRedactor(runtime.redactor);
   let frames = 0;
   await new Reading(runtime, path).read({
     event(event, line) {
       frames += Number(event.kind === 'frame');
-      learner.write(event);
+      learner.learnFrom(event);
       examiner.read(event, line);
     },
     badLine(line) {

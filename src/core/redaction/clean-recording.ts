@@ -26,8 +26,7 @@ export async function learnSecrets(recording: Rereadable, redactor: Redactor): P
   if (!recording.isFile) return;
   const learner = new EventRedactor(redactor);
   await recording.read({
-    wantsFrame: (frame) =>
-      !frame.startsWithBrace || hasPlaceholder(frame.text) || redactor.mayHoldSecret(frame),
+    wantsLine: (text, bytes) => hasPlaceholder(text) || redactor.mayTeach(bytes),
     event(event) {
       learner.redact(event);
       redactor.learnPlaceholders(event.kind === 'frame' ? event.frame.text : JSON.stringify(event));
@@ -37,6 +36,7 @@ export async function learnSecrets(recording: Rereadable, redactor: Redactor): P
       redactor.learnPlaceholders(text);
     },
   });
+  redactor.followPlaceholders();
 }
 
 export interface CleanOptions {

@@ -7,7 +7,8 @@ test.each([1, 40])('finds the shortest of %i values at every distance from both 
   for (let start = 0; start < 12; start++) {
     for (const after of ['', ' ', '     ']) {
       const text = `${' '.repeat(start)}Zq100000${after}`;
-      expect(known.mayBeIn(text)).toBe(true);
+      expect([known.mayBeIn(text), known.mayBeInBytes(Buffer.from(text))]).toEqual([true, true]);
+      expect(known.mayBeInBytes(Buffer.from(text.replace('Zq100', 'other')))).toBe(false);
       expect(known.find(text)).toMatchObject([{ start, end: start + 8 }]);
       expect(known.find(text.replace('0', '-'))).toEqual([]);
     }

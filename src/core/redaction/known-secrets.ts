@@ -54,6 +54,11 @@ export class KnownSecrets {
     return this.#lookUp(secret)?.rule;
   }
 
+  /** A first look that needs no text. It cannot rule out a value that has other spellings. */
+  mayBeInBytes(bytes: Uint8Array): boolean {
+    return this.#anchors.size > 0 || this.#filter.hasHit(bytes);
+  }
+
   mayBeIn(text: string): boolean {
     return this.#mayBeSpelledIn(text) || this.#mayBeSpelledIn(this.#otherReadingOf(text));
   }

@@ -6,7 +6,7 @@ test('finds what a search for each literal finds, however they overlap', () => {
   const over = (letters, options) => fc.string({ unit: fc.constantFrom(...letters), ...options });
   const literals = fc.array(over('abB_', { minLength: 1, maxLength: 5 }), { maxLength: 5 });
   fc.assert(
-    fc.property(literals, over('aAb_é', { maxLength: 14 }), (all, text) => {
+    fc.property(literals, over('aAb_é', { maxLength: 24, size: 'max' }), (all, text) => {
       const expected = all.flatMap((literal, id) =>
         [...text].flatMap((_, start) =>
           text.toLowerCase().startsWith(literal.toLowerCase(), start)

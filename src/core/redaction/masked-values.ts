@@ -28,6 +28,8 @@ const PARTS = [
 
 /** Finds the values that a recording has masked in one place, by the hashes of their placeholders. */
 export class MaskedValues {
+  /** The search is slow, so it waits until all placeholders are known. */
+  isLooking = false;
   readonly #rules = new Map<string, string>();
   /** Words come again and again, and each costs several hashes. */
   readonly #innocentWords = new Set<string>();
@@ -37,13 +39,14 @@ export class MaskedValues {
     this.#hash = hash;
   }
 
+  /** How many values it looks for. */
   get count(): number {
-    return this.#rules.size;
+    return this.isLooking ? this.#rules.size : 0;
   }
 
   learnFrom(text: string): void {
     for (const { hash, rule } of placeholdersIn(text)) {
-      if (hash === '' || this.count >= MAX_HASHES) continue;
+      if (hash === '' || this.#rules.size >= MAX_HASHES) continue;
       if (!this.#rules.has(hash)) this.#innocentWords.clear();
       this.#rules.set(structuredClone(hash), structuredClone(rule));
     }
@@ -58,8 +61,8 @@ export class MaskedValues {
       if (this.#innocentWords.has(word) || !MAY_BE_SECRET.test(word)) continue;
       const count = found.length;
       const tried = new Set<string>();
-      for (const { 0: part, index: offset } of PARTS.flatMap((pattern) => [...word.matchAll(pattern)])) {
-        if (part.length < MIN_KNOWN_LENGTH || tried.has(part) || !MAY_BE_SECRET.test(part)) continue;
+      for (const { 0: part, index: offset } of partsOf(word)) {
+        if (tried.has(part) || !MAY_BE_SECRET.test(part)) continue;
         const identified = this.#identify(index + offset, part);
         if (identified.length === 0) tried.add(part);
         found.push(...identified);
@@ -86,4 +89,13 @@ export class MaskedValues {
       return isFollowed ? [{ ...candidateAt(start, spelling, BY_FORMAT, rule), value }] : [];
     });
   }
+}
+
+/** `matchAll` would copy each pattern for each word. */
+function partsOf(word: string): RegExpExecArray[] {
+  const parts: RegExpExecArray[] = [];
+  for (const pattern of PARTS)
+    for (let part = pattern.exec(word); part; part = pattern.exec(word))
+      if (part[0].length >= MIN_KNOWN_LENGTH) parts.push(part);
+  return parts;
 }

@@ -28,6 +28,15 @@ const SHAPED = {
 const SECRET = ['made', 'up', '4711', 'value'].join('-');
 
 describe('finds', () => {
+  test('a secret in each copy of a long text, unless one stands in a schema', () => {
+    const text = `${'A line.\n'.repeat(40)}password: "hunter2"\n`;
+    const { content, structured, inputSchema } = JSON.parse(
+      redactJson({ content: text, structured: text, inputSchema: { description: text } }),
+    );
+    expect(content).toMatch(/\npassword: "\[REDACTED:named:\w{8}\]"\n$/);
+    expect([structured, inputSchema.description]).toEqual([content, text]);
+  });
+
   test.each(Object.entries(SHAPED))('a %s secret by its shape, and nothing around it', (rule, secret) => {
     const hash = createHash('sha256').update(secret).digest('hex').slice(0, 8);
     expect(redactJson({ text: `é\n"${secret}", ok` })).toBe(

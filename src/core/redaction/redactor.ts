@@ -18,6 +18,8 @@ export const WITHHELD = '[withheld: could not be scanned for secrets]';
 /** Letters with a digit or a sign, so that it is neither a word nor a number. */
 const SHORT_PASSWORD = /^(?![\d+-]+e[\d+-]+$)(?=.*[A-Za-z])(?=.*[\d!#$%*+@])[\w!#$%*+@-]{3,}$/i;
 
+const SCRATCH = Buffer.allocUnsafeSlow(2 ** 16);
+
 type Variables = Readonly<Record<string, string | undefined>>;
 
 export interface RedactorOptions extends RedactionRules {
@@ -89,6 +91,11 @@ export class Redactor {
     this.#search.masked.learnFrom(text);
   }
 
+  /** From now on, looks for the values of the placeholders that it has learnt. */
+  followPlaceholders(): void {
+    this.#search.masked.isLooking = true;
+  }
+
   hash(secret: string): string {
     return secretHash(secret, this.#options.key);
   }
@@ -124,9 +131,9 @@ export class Redactor {
     });
   }
 
-  /** False for a frame that would be left as it is, and would teach nothing. */
-  mayHoldSecret(frame: Frame): boolean {
-    return unlessTooHard(() => this.#needsScan(frame)) !== false;
+  /** False for JSON in which nothing gives a secret away. */
+  mayTeach(json: Buffer | string): boolean {
+    return this.#search.isCustomised || hasTrigger(utf8Of(json));
   }
 
   /** A value that its name may give away, such as a header's. */
@@ -153,11 +160,10 @@ export class Redactor {
   #needsScan(frame: Frame): boolean {
     const search = this.#search;
     const { content } = frame;
-    return (
-      search.isAlwaysNeeded ||
-      hasTrigger(content) ||
-      (search.known.count > 0 && search.mayHoldKnown(typeof content === 'string' ? content : frame.latin1))
-    );
+    const bytes = utf8Of(content);
+    if (search.isAlwaysNeeded || hasTrigger(bytes)) return true;
+    if (search.known.count === 0 || !search.known.mayBeInBytes(bytes)) return false;
+    return search.mayHoldKnown(typeof content === 'string' ? content : frame.latin1);
   }
 
   #readCommand(words: readonly string[]): Secret[][] {
@@ -219,6 +225,13 @@ export class Redactor {
     }
     return result + text.slice(copied);
   }
+}
+
+/** The bytes are good until the next call, which saves a buffer for each frame of a recording. */
+function utf8Of(text: Buffer | string): Uint8Array {
+  if (typeof text !== 'string') return text;
+  if (text.length * 3 > SCRATCH.length) return Buffer.from(text);
+  return new Uint8Array(SCRATCH.buffer, 0, SCRATCH.write(text));
 }
 
 function unlessTooHard<T>(scan: () => T): T | undefined {

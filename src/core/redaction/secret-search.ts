@@ -1,6 +1,6 @@
 import { TIMED_OUT, withinTime } from '../base/time-limit.ts';
 import { BY_FORMAT, type Candidate, candidateAt, ScanLimit } from './candidate.ts';
-import { findInJson, type Zone } from './finders/json.ts';
+import { findInJson, type TextScanner, type Zone } from './finders/json.ts';
 import { findInText } from './finders/text.ts';
 import { looksGenerated } from './generated.ts';
 import { type Grade, gradeOf } from './grade.ts';
@@ -9,6 +9,7 @@ import { MaskedValues } from './masked-values.ts';
 import { Names, PASSWORD } from './name-kind.ts';
 import { outsidePlaceholders } from './outside-placeholders.ts';
 
+const LONG_TEXT = 200;
 const CUSTOM_SCAN_MS = 500;
 const CUSTOM_CHARACTERS_PER_MS = 5000;
 
@@ -39,21 +40,22 @@ export class SecretSearch {
   readonly names: Names;
   readonly known = new KnownSecrets();
   readonly masked: MaskedValues;
+  /** The user's own rules and names have no triggers. */
+  readonly isCustomised: boolean;
   readonly #rules: readonly CustomRule[];
   readonly #keptValues: ReadonlySet<string>;
-  readonly #isCustomised: boolean;
 
   constructor({ rules = [], names = [], keep }: RedactionRules, hash: (value: string) => string) {
     this.names = new Names(names, keep?.names);
     this.masked = new MaskedValues(hash);
     this.#rules = rules;
     this.#keptValues = new Set(keep?.values);
-    this.#isCustomised = rules.length > 0 || names.length > 0;
+    this.isCustomised = rules.length > 0 || names.length > 0;
   }
 
   /** Whether even a text without triggers has to be searched. */
   get isAlwaysNeeded(): boolean {
-    return this.#isCustomised || this.masked.count > 0;
+    return this.isCustomised || this.masked.count > 0;
   }
 
   /** False for raw text that holds no followed value, in any spelling. */
@@ -65,9 +67,7 @@ export class SecretSearch {
   find(text: string, isJson: boolean): Secret[] {
     if (!isJson && text.includes('\0')) this.#refuseWideSecrets(text);
     const scan = (): Candidate[] =>
-      isJson
-        ? findInJson(text, (leaf, zone) => this.#scanText(leaf, zone).filter(this.#matters), this.names)
-        : this.#scanText(text, 'data');
+      isJson ? findInJson(text, this.#leafScanner(), this.names) : this.#scanText(text, 'data');
     if (this.#rules.length === 0) return this.judge(scan(), text);
     // Our own patterns are linear. A user's may not be, and must not stall the wire.
     const candidates = withinTime(CUSTOM_SCAN_MS + Math.ceil(text.length / CUSTOM_CHARACTERS_PER_MS), scan);
@@ -106,6 +106,17 @@ export class SecretSearch {
 
   #isKept({ name, position, value }: Candidate): boolean {
     return (name.kind === 'kept' && position !== 'nearby') || this.#keptValues.has(value);
+  }
+
+  /** For the strings of one JSON text. Servers repeat a result's text as structured content, and it is scanned once. */
+  #leafScanner(): TextScanner {
+    let lastLong: { text: string; zone: Zone; found: Candidate[] } | undefined;
+    return (text, zone) => {
+      if (lastLong?.text === text && lastLong.zone === zone) return lastLong.found;
+      const found = this.#scanText(text, zone).filter(this.#matters);
+      if (text.length >= LONG_TEXT) lastLong = { text, zone, found };
+      return found;
+    };
   }
 
   /** Source code is full of candidates that are left alone, and finding their places in its JSON takes a pass. */

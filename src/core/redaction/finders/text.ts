@@ -23,8 +23,6 @@ const FINDERS: readonly Finder[] = [
 /** In these spellings, raw JSON hides a trigger: needless escapes, and UTF-16. */
 const DISGUISES = [...[2, 3, 4, 5, 6, 7].map((digit) => `\\u00${digit}`), '\\/', '\0'];
 
-const SCRATCH = Buffer.allocUnsafeSlow(2 ** 16);
-
 let search: LiteralSearch<Finder | undefined> | undefined;
 
 function triggerSearch(): LiteralSearch<Finder | undefined> {
@@ -44,14 +42,8 @@ function escapedInJson(trigger: string): string[] {
 }
 
 /** False for a frame in which no finder would find anything. It decodes nothing. */
-export function hasTrigger(content: Uint8Array | string): boolean {
-  return triggerSearch().isIn(typeof content === 'string' ? utf8Of(content) : content);
-}
-
-/** The bytes are good until the next call, which saves a buffer for each frame of a recording. */
-function utf8Of(text: string): Uint8Array {
-  if (text.length * 3 > SCRATCH.length) return Buffer.from(text);
-  return new Uint8Array(SCRATCH.buffer, 0, SCRATCH.write(text));
+export function hasTrigger(bytes: Uint8Array): boolean {
+  return triggerSearch().isIn(bytes);
 }
 
 /** The candidates in free text, found in one pass. */

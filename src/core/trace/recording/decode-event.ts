@@ -15,6 +15,14 @@ import type { EventBody, HeaderMap, HttpPhase, Side, TraceEvent } from '../event
 const PLAIN_FRAME =
   /^\{"t":(\d{1,15}(?:\.\d+)?),"conn":"(\w+)","kind":"frame","from":"(client|server)"(?:,"exchange":(\d{1,15}))?,"json":(?=[{[])/;
 
+const MESSAGE_OR_HTTP =
+  /^\{"t":[\d.]+,"conn":"\w+","kind":"(?:http","exchange":\d+,"phase":"(?:response|end)"|frame","from":"\w+"(?:,"exchange":\d+)?,"json":\{)/;
+
+/** Whether a line starts as those of a JSON message, or of an HTTP response or its end, usually do. */
+export function isMessageOrHttpLine(line: string): boolean {
+  return MESSAGE_OR_HTTP.test(line);
+}
+
 /** The event on a line, or `undefined` if the line is not one. */
 export function decodeEvent(line: string): TraceEvent | undefined {
   return decodePlainFrame(line) ?? decodeAnyEvent(line);

@@ -3,10 +3,10 @@ import { statSync } from 'node:fs';
 import { MAX_TEXT_FILE_BYTES, textOf, tooLarge } from '../../base/files.ts';
 import { at } from '../../base/json.ts';
 import { isJsonText, tryParseJson } from '../../base/json-parse.ts';
-import { type Frame, MAX_FRAME_BYTES } from '../../protocol/frame.ts';
+import { MAX_FRAME_BYTES } from '../../protocol/frame.ts';
 import { LineFramer } from '../../protocol/line-framer.ts';
 import type { TraceEvent } from '../event.ts';
-import { decodeEvent, uncheckedFrame } from './decode-event.ts';
+import { decodeEvent, isMessageOrHttpLine } from './decode-event.ts';
 import { checkVersion, isHeader, reformatted } from './header.ts';
 
 /** Escaping makes a line longer than its frame. */
@@ -25,8 +25,8 @@ export interface BadLine {
 export interface RecordingVisitor {
   event(event: TraceEvent, line: number): void;
   badLine(bad: BadLine): void;
-  /** A frame that it does not want may be left out, which saves parsing it. */
-  wantsFrame?: ((frame: Frame) => boolean) | undefined;
+  /** Gets the lines of usual messages and HTTP responses. One that it does not want is left out, which saves decoding it. */
+  wantsLine?: ((text: string, bytes: Buffer) => boolean) | undefined;
   /** Awaited after each chunk, so that a slow consumer holds the reading back. */
   pause?: (() => Promise<void> | void) | undefined;
 }
@@ -34,7 +34,7 @@ export interface RecordingVisitor {
 /** Turns the lines of one JSONL format into events. */
 export interface LineFormat {
   /** Returns whether the line is one of the format's. */
-  line(text: string, line: number): boolean;
+  line(text: string, line: number, bytes: Buffer): boolean;
   /** Emits what has been held back. */
   flush?(): void;
 }
@@ -46,11 +46,10 @@ export interface Decoder {
   end(): void;
 }
 
-export function ownLines(path: string, emit: Emit, wantsFrame?: RecordingVisitor['wantsFrame']): LineFormat {
+export function ownLines(path: string, emit: Emit, wantsLine?: RecordingVisitor['wantsLine']): LineFormat {
   return {
-    line(text, line) {
-      const frame = wantsFrame && uncheckedFrame(text);
-      if (frame && !wantsFrame(frame)) return true;
+    line(text, line, bytes) {
+      if (wantsLine && isMessageOrHttpLine(text) && !wantsLine(text, bytes)) return true;
       const event = decodeEvent(text);
       if (event) emit(event, line);
       // Launches that start together, and files joined with cat, repeat the header.
@@ -84,7 +83,8 @@ export function lineDecoder(
         if (isFirst && !isJsonText(text)) throw reformatted(path);
         isFirst = false;
         const isText = !text.includes('\ufffd') || isUtf8(bytes);
-        if (!isText || !format.line(text, line)) visitor.badLine({ line, text, isTorn: ending === 'none' });
+        if (!isText || !format.line(text, line, bytes))
+          visitor.badLine({ line, text, isTorn: ending === 'none' });
       },
       oversized(byteCount) {
         offset += byteCount + 1;

@@ -66,7 +66,7 @@ async function decoderFor(
 ): Promise<Decoder> {
   const emit: RecordingVisitor['event'] = (event, line) => visitor.event(event, line);
   if (kind === 'recording')
-    return lineDecoder(path, ownLines(path, emit, visitor.wantsFrame), visitor, onLine);
+    return lineDecoder(path, ownLines(path, emit, visitor.wantsLine), visitor, onLine);
   if (!isRecording(kind)) throw notARecording(path, kind);
   const { IMPORTERS, importMcpgazeCassette } = await import('../importers/importers.ts');
   if (kind !== 'mcpgaze-cassette') return lineDecoder(path, IMPORTERS[kind](path, emit), visitor);
