@@ -28,7 +28,9 @@ export class CheckDispatcher {
   #openWeight = 0;
   #frames = 0;
   readonly #probeIds = new Set<string>();
-  readonly #versions = new WeakMap<Call, string>();
+  /** The revision of the client's first request, and of each later one that had another. */
+  #usualVersion: string | undefined;
+  readonly #otherVersions = new WeakMap<Call, string>();
   readonly #emit: Emit;
 
   constructor(run: Run, emit: Emit) {
@@ -118,7 +120,8 @@ export class CheckDispatcher {
       connection.noteRequest(message, http);
       if (connection.isLive) this.#probeIds.add(idKey(message.id));
       const own = connection.versionOf(message, http);
-      if (call) this.#versions.set(call, own);
+      this.#usualVersion ??= own;
+      if (call && own !== this.#usualVersion) this.#otherVersions.set(call, own);
       if (http) {
         http.call = http.call ?? call;
         http.version = own;
@@ -132,7 +135,7 @@ export class CheckDispatcher {
     }
     if (!call) return version;
     connection.noteResponse(call, message);
-    const asked = this.#versions.get(call) ?? version;
+    const asked = this.#versionOf(call) ?? version;
     // A legacy server that turns the era probe down is not held to the modern revision.
     const isProbe = connection.isLive || call.request.method === modern.opening || http?.isOk === false;
     const settled = asked === MODERN_VERSION && !connection.isModern && isProbe ? '' : asked;
@@ -142,11 +145,15 @@ export class CheckDispatcher {
     return own;
   }
 
+  #versionOf(call: Call): string | undefined {
+    return call.from === 'client' ? (this.#otherVersions.get(call) ?? this.#usualVersion) : undefined;
+  }
+
   /** Before any answer, a message is of the revision of the request that prompted it. */
   #openVersion(): string {
     if (this.connection.isLive || !this.connection.isWhole) return '';
     const call = this.#steps.open.findLast(({ request }) => request.method !== modern.opening);
-    return (call && this.#versions.get(call)) ?? '';
+    return (call && this.#versionOf(call)) ?? '';
   }
 
   /** The request that a response is plainly meant for, though its id has changed type, lost digits or was made up. */
@@ -175,7 +182,7 @@ export class CheckDispatcher {
       ? connection.agreed === undefined
       : request.method === modern.opening;
     if (isEraProbe && !connection.isModern) return;
-    const context = { connection, version: this.#versions.get(call) ?? '', t: connection.t, call };
+    const context = { connection, version: this.#versionOf(call) ?? '', t: connection.t, call };
     const wasWaitedFor = connection.answeredUpTo > sentAt || connection.t - sentAt >= LONG_WAIT_MS;
     const isCertain =
       connection.isLive || closed.by === 'server' || (wasWaitedFor && !mayAskForInput(request.method));

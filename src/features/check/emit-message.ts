@@ -53,7 +53,8 @@ function fromClient(context: AnyMessageEvent, emit: Emit): void {
     connection.isInitialized ||= method === 'notifications/initialized';
     return;
   }
-  emit('request', extended(context, { message, method, params }));
+  const { version, t, from, http, frame } = context;
+  emit('request', { connection, version, t, from, http, frame, message, call, method, params });
   for (const [key, result] of members(params.inputResponses)) {
     const asked = at(roundBefore(connection.run, message)?.asked, key);
     if (asked) emit('reply', { ...askOf(context, asked, undefined), result, code: undefined });

@@ -44,9 +44,9 @@ export class Tally {
     const { message } = fault;
     const severity = this.#severityOf(fault);
     // Milder findings must not crowd out the one that fails the check.
-    const isWorse =
+    const isWorse = (): boolean =>
       severity === 'error' && ![...this.#found.values()].some((each) => each.severity === severity);
-    if (this.#found.size >= MAX_FINDINGS && !isWorse) return;
+    if (this.#found.size >= MAX_FINDINGS && !isWorse()) return;
     const subject = (context && subjectOf(context)) ?? (isAboutClient(this.check) ? 'client' : 'server');
     const key = `${ABOUT_ENTRIES.test(this.check.id) ? subject : ''} ${severity} ${isLikePython === true} ${english(message)}`;
     const known = this.#found.get(key);

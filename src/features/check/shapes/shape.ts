@@ -33,38 +33,45 @@ export function oneOf(...choices: readonly string[]): Shape {
   return kind(choices.join(' | '), (value) => typeof value === 'string' && choices.includes(value));
 }
 
-function firstMisfit<Part>(
-  parts: Iterable<readonly [string | number, Part]>,
-  test: (part: Part) => ShapeMismatch | undefined,
+function under(key: string | number, { pointer, wanted }: ShapeMismatch): ShapeMismatch {
+  return { pointer: `/${key}${pointer}`, wanted };
+}
+
+function firstMisfit(
+  parts: Iterable<readonly [string | number, Json]>,
+  shape: Shape,
+  version: string,
 ): ShapeMismatch | undefined {
   for (const [key, part] of parts) {
-    const mismatch = test(part);
-    if (mismatch) return { ...mismatch, pointer: `/${key}${mismatch.pointer}` };
+    const mismatch = shape(part, version);
+    if (mismatch) return under(key, mismatch);
   }
   return undefined;
 }
 
 export function listOf(item: Shape): Shape {
   return (value, version) =>
-    isArray(value) ? firstMisfit(value.entries(), (each) => item(each, version)) : anArray(value, version);
+    isArray(value) ? firstMisfit(value.entries(), item, version) : anArray(value, version);
 }
 
 export function mapOf(item: Shape): Shape {
-  return (value, version) =>
-    anObject(value, version) ?? firstMisfit(members(value), (each) => item(each, version));
+  return (value, version) => anObject(value, version) ?? firstMisfit(members(value), item, version);
 }
 
 /** A key that ends in `?` is optional. Other members are allowed. */
 export function object(fields: Readonly<Record<string, Shape>>): Shape {
   const parts = Object.entries(fields).map(([key, shape]) => {
     const name = key.replace(/\?$/, '');
-    return [name, { name, shape, isOptional: name !== key }] as const;
+    return { name, shape, isOptional: name !== key };
   });
   return (value, version) => {
     if (!isObject(value)) return anObject(value, version);
-    return firstMisfit(parts, ({ name, shape, isOptional }) =>
-      isOptional && value[name] === undefined ? undefined : shape(value[name], version),
-    );
+    for (const { name, shape, isOptional } of parts) {
+      const member = value[name];
+      const mismatch = isOptional && member === undefined ? undefined : shape(member, version);
+      if (mismatch) return under(name, mismatch);
+    }
+    return undefined;
   };
 }
 
