@@ -15,7 +15,8 @@ export interface Exporter {
 export function itemWriter(write: Write, separator = ','): Write {
   let isFirst = true;
   return (item) => {
-    write(isFirst ? item : separator + item);
+    if (!isFirst) write(separator);
+    write(item);
     isFirst = false;
   };
 }

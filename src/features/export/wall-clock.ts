@@ -12,6 +12,12 @@ export function startOf(at: string): number | undefined {
   return ms >= 0 && ms < LATEST_START_MS ? ms : undefined;
 }
 
+let lastSecond = { number: Number.NaN, text: '' };
+
+/** The engine is slow to print a date, and calls in a row mostly share their second. */
 export function isoDate(startedAt: number, t: number): string {
-  return new Date(startedAt + sensibleMs(t)).toISOString();
+  const ms = Math.floor(startedAt + sensibleMs(t));
+  const number = Math.floor(ms / 1000);
+  if (number !== lastSecond.number) lastSecond = { number, text: new Date(ms).toISOString().slice(0, -4) };
+  return `${lastSecond.text}${String(ms % 1000).padStart(3, '0')}Z`;
 }

@@ -53,10 +53,14 @@ export class Exchanges {
   add(event: TraceEvent): boolean {
     const { conn, kind } = event;
     if (kind === 'open') this.#close(conn);
+    const known = this.#connections.get(conn);
+    const isStdio = known?.connection.facts.opened?.transport === 'stdio' && known.exchanges.size === 0;
+    // Pairing these here as well would only cost time.
+    if (isStdio && kind === 'frame' && event.exchange === undefined) return false;
     const steps = this.#steps.of(event);
     const [first] = steps;
     if (!first) return false;
-    const owner = this.#connections.get(conn) ?? {
+    const owner = known ?? {
       connection: new TimedConnection(first.connection),
       exchanges: new Map<number, BufferedExchange>(),
     };
