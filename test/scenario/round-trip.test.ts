@@ -268,3 +268,12 @@ test('an edit sets one value, and keeps the comments around it', () => {
     RUNS,
   );
 });
+
+test('members that are added at the end of a step and of its last answer each stay with their own', () => {
+  const edit = new YamlEdit(new YamlSource('a', 'steps:\n  - call: a\n    answers:\n      - sample: b\n'));
+  edit.set(['steps', '0'], 'result', 'c');
+  edit.set(['steps', '0', 'answers', '0'], 'asked', 'd');
+  expect(edit.toString()).toBe(
+    'steps:\n  - call: a\n    answers:\n      - sample: b\n        asked: d\n    result: c\n',
+  );
+});

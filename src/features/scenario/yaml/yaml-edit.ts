@@ -13,7 +13,8 @@ import { pairOf, YamlSource } from './yaml-source.ts';
 export class YamlEdit {
   readonly #source: YamlSource;
   readonly #finder: Splices;
-  readonly #splices: Splice[] = [];
+  /** Of two insertions at one place, the deeper comes first, since it still belongs to what ends there. */
+  readonly #splices: (Splice & { readonly depth: number })[] = [];
   readonly #set: { readonly path: JsonPath; readonly value: Json }[] = [];
   readonly #inserted: {
     readonly path: JsonPath;
@@ -34,11 +35,12 @@ export class YamlEdit {
     const map = this.#source.nodeAt(path);
     if (!isMap(map)) return;
     const pair = pairOf(map, key);
-    if (pair) for (const splice of this.#finder.inPair(map, pair, old, value)) this.#splices.push(splice);
+    if (pair)
+      for (const splice of this.#finder.inPair(map, pair, old, value)) this.#add(splice, [...path, key]);
     else {
       const previous = map.items.findLast((each) => after.some((name) => pairOf(map, name) === each));
       const added = blockOf([[key, nodeOf(value, map.flow)]]);
-      this.#splices.push(this.#finder.insertion(map, previous ?? map.items.at(-1), added));
+      this.#add(this.#finder.insertion(map, previous ?? map.items.at(-1), added), path);
     }
   }
 
@@ -54,8 +56,9 @@ export class YamlEdit {
       );
       for (const item of items) {
         const splice = this.#finder.insertion(list, list.items[index - 1], listOf([item]));
-        this.#splices.push(
+        this.#add(
           isSpaced && !list.flow && index > 0 ? { ...splice, text: `\n${splice.text}` } : splice,
+          path,
         );
       }
     }
@@ -70,7 +73,7 @@ export class YamlEdit {
     let edited = '';
     let copied = 0;
     for (const { start, end, text: part } of this.#splices.toSorted(
-      (a, b) => a.start - b.start || a.end - b.end,
+      (a, b) => a.start - b.start || a.end - b.end || b.depth - a.depth,
     )) {
       edited += text.slice(copied, start) + part.replaceAll('\n', newline);
       copied = end;
@@ -82,6 +85,10 @@ export class YamlEdit {
       msg`The file was left as it is, because a value that must change shares an anchor or an alias with another.`,
       msg`Write that value out in each place.`,
     );
+  }
+
+  #add(splice: Splice, { length: depth }: JsonPath): void {
+    this.#splices.push({ ...splice, depth });
   }
 
   #wantedValue(): Json {
