@@ -1,10 +1,14 @@
 import { appendFileSync, writeFileSync } from 'node:fs';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, test, vi } from 'vitest';
+import { InlineRows } from '../../src/ui/web/viewer/data/inline-rows.ts';
 import { HTTP, httpExchange, raw, SECRET, STDIO, save } from '../export/support.ts';
 import { sandbox, until } from '../support/cli.ts';
 import { called, client, exchange, handshake, said, server, writeRecording } from '../support/recording.ts';
 import { echoed, opening, RECORDINGS } from '../switching/peer-files.ts';
 import { briefly, startWeb } from './support.ts';
+
+// The real one needs a page.
+vi.mock('../../src/ui/web/api/request.ts', () => ({ RequestError: Error }));
 
 const stderr = (text, more) => ({ kind: 'stderr', text, ...more });
 const MODERN = { 'io.modelcontextprotocol/protocolVersion': '2026-07-28' };
@@ -69,6 +73,50 @@ describe('the rows of a recording', () => {
     ]);
     expect((await web.api(`rows/${rows[7].key}`)).steps.at(-1)).toMatchObject({ role: 'task', line: 22 });
     expect((await web.rows({ sort: 'duration' }))[0].tool).toBe('job');
+  });
+
+  test.each([
+    ['stdio', EVERY_KIND],
+    [
+      'HTTP',
+      [
+        HTTP,
+        httpExchange(1, {
+          asked: [
+            raw(
+              'client',
+              '[{"id":1,"method":"ping"},{"id":2,"method":"resources/read","params":{"uri":"a:<b>"}}]',
+            ),
+          ],
+          status: 200,
+          told: [
+            server({ id: 2, error: { code: -32002, message: 'No\r\nsuch &amp; file' } }),
+            server({ id: 1, result: {} }),
+          ],
+        }),
+        httpExchange(2, {
+          method: 'GET',
+          status: 500,
+          told: [{ kind: 'http', phase: 'body', text: '\n<p>' }],
+        }),
+        httpExchange(3, { asked: [client({ id: 3, method: 'ping' })] }),
+        { kind: 'gap', reason: 'lost', events: 2 },
+      ],
+    ],
+  ])('are the same in an exported page: %s', async (_, events) => {
+    const box = sandbox();
+    const web = await startWeb(box, save(box, events));
+    const { stdout } = await box.run(['export', 'r.jsonl', '--format', 'html']);
+    const exported = new InlineRows(JSON.parse(/id="mcptap-facts">(.*?)<\/script>/.exec(stdout)[1]), stdout);
+    const rows = await web.rows({ all: true });
+    expect(exported.count).toBe(rows.length);
+    for (const { key } of rows) {
+      const { row, peer, steps } = await web.api(`rows/${key}`);
+      const number = Number(key.split('.')[1]);
+      const inline = exported.detail(number);
+      expect([inline.row, inline.steps]).toEqual([{ ...row, key: `call.${number}` }, steps]);
+      expect(inline.peer).toMatchObject(peer);
+    }
   });
 
   test('are selected by a filter as show selects them', async () => {

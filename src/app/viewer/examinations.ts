@@ -70,7 +70,7 @@ export class Examinations {
 export async function examine(
   runtime: Runtime,
   path: string,
-  index: () => Promise<RowIndex>,
+  index: () => Promise<Pick<RowIndex, 'hasMessages'>>,
 ): Promise<Finding[]> {
   // The first rows do not wait for the rules to load.
   const [{ triage }, { check }] = await Promise.all([

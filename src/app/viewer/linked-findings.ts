@@ -10,7 +10,7 @@ const ABOUT_SILENCE = ['triage.unanswered', 'rpc.one-response'];
 /** Findings as the page shows them: the worst first, each with the rows that hold its lines. */
 export function linkedFindings(
   found: readonly Found[],
-  index: RowIndex,
+  index: Pick<RowIndex, 'id' | 'table'>,
   translator: Translator,
   mayGrow = false,
 ): Finding[] {
@@ -22,7 +22,7 @@ export function linkedFindings(
     const rows = [...new Set(lines.flatMap((line) => rowsByLine.get(line) ?? []))];
     // The rules took the end of a growing file for the end of the conversation, and the answer may have come since.
     const isOwed = (row: number): boolean =>
-      ['unanswered', 'http_failure', undefined].includes(index.facts(row).status);
+      ['unanswered', 'http_failure', undefined].includes(index.table.traits(row).status);
     if (mayGrow && ABOUT_SILENCE.includes(rule) && rows.length > 0 && !rows.some(isOwed)) return [];
     return {
       session: index.id,

@@ -13,6 +13,8 @@ import type { Source } from './source.ts';
 const MAX_REPORTS = 2;
 const MAX_WAIT_MS = 500;
 
+type Indexed = Pick<Source['index'], 'id' | 'table'>;
+
 /** The reports of `mcptap stats` that pages have asked for lately. */
 export class StatsReports {
   readonly #runtime: Runtime;
@@ -49,7 +51,10 @@ export class StatsReports {
   }
 }
 
-export function linkedStats(report: StatsReport, sources: readonly Pick<Source, 'path' | 'index'>[]): Stats {
+export function linkedStats(
+  report: StatsReport,
+  sources: readonly { readonly path: string; readonly index: Indexed }[],
+): Stats {
   const lines = new Set(report.tools.flatMap(({ examples }) => examples.map(({ line }) => line)));
   const keys = new Map(sources.map(({ path, index }) => [path, keysByLine(index, lines)]));
   return {
@@ -68,7 +73,7 @@ export function linkedStats(report: StatsReport, sources: readonly Pick<Source, 
 }
 
 /** The key of the first row on each of some lines. */
-export function keysByLine(index: Source['index'], lines: ReadonlySet<number>): Map<number, string> {
+export function keysByLine(index: Indexed, lines: ReadonlySet<number>): Map<number, string> {
   return new Map(
     [...index.table.rowsOnLines(lines)].map(([line, [row = 0]]) => [line, rowKey(index.id, row)]),
   );

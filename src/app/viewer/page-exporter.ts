@@ -3,9 +3,8 @@ import { statSync } from 'node:fs';
 import { basename } from 'node:path';
 import { VERSION } from '../../core/base/version.ts';
 import type { Exporter, Write } from '../../features/export/exporter.ts';
-import { EventStore } from '../../features/viewer/index/event-store.ts';
-import { RowIndex } from '../../features/viewer/index/row-index.ts';
-import { escaped, FACTS_ELEMENT, ROWS_ELEMENT, rowMarkup } from '../../features/viewer/inline-data.ts';
+import { escaped, FACTS_ELEMENT, ROWS_ELEMENT } from '../../features/viewer/inline-data.ts';
+import { InlineWriter } from '../../features/viewer/inline-writer.ts';
 import { type ExportFacts, Stats } from '../../features/viewer/shapes.ts';
 import { readPageFile } from '../../net/api/page.ts';
 import { isFile } from '../../net/transport/stdio/find-program.ts';
@@ -18,8 +17,7 @@ import { quietRuntime } from './quiet-runtime.ts';
 import { serverNameOf, type ViewerContext, viewerContext } from './source.ts';
 
 const ID = 'call';
-const WHOLE = { steps: Number.POSITIVE_INFINITY, length: Number.POSITIVE_INFINITY };
-const FLUSH_LENGTH = 2 ** 18;
+const ROWS_PER_FLUSH = 4096;
 
 interface PageOptions extends Pick<ViewerContext, 'labelOf'> {
   /** No filter leaves calls out. */
@@ -36,33 +34,22 @@ export async function pageFormat(
   return (write) => pageExporter(context, path, isWhole, write);
 }
 
-/** A row is whole only at the end, so the events wait in a scratch file. */
 function pageExporter(context: ViewerContext, path: string, isWhole: boolean, write: Write): Exporter {
   const { runtime, translator, labelOf } = context;
-  const index = new RowIndex(new EventStore(), undefined, {
-    id: ID,
-    labelOf,
-    translate: translator.text,
-    nameOf: serverNameOf,
-  });
-  runtime.afterwards(() => index.close());
+  const index = new InlineWriter({ id: ID, labelOf, translate: translator.text, nameOf: serverNameOf });
+  const script = readPageFile('app.js').toString();
+  write(`${head(runtime.clean(basename(path)), script)}<noscript id="${ROWS_ELEMENT}">\n`);
   return {
-    add: (event, line) => index.add(event, line),
+    add: (event, line) => write(index.add(event, line)),
     // A gap may have held a call that the filter would have selected.
-    skip: (event, line) => (event.kind === 'gap' ? index.add(event, line) : index.skip(event)),
+    skip: (event, line) => (event.kind === 'gap' ? write(index.add(event, line)) : index.skip(event)),
     async finish(flush) {
-      index.setOver(true);
-      const facts = await factsOf(context, path, index, isWhole);
-      const script = readPageFile('app.js').toString();
-      write(`${head(facts.session.name, script)}<noscript id="${ROWS_ELEMENT}">\n`);
-      for (let row = 0, length = 0; row < index.count; row++) {
-        const markup = rowMarkup(index.detail(row, WHOLE));
-        write(markup);
-        length += markup.length;
-        if (length < FLUSH_LENGTH) continue;
-        length = 0;
-        if (!(await flush())) return;
+      index.end();
+      for (let row = 0; row < index.table.count; row++) {
+        write(index.row(row));
+        if (row % ROWS_PER_FLUSH === 0 && !(await flush())) return;
       }
+      const facts = await factsOf(context, path, index, isWhole);
       const json = JSON.stringify(facts).replaceAll('<', '\\u003c');
       write(`</noscript>\n<script type="application/json" id="${FACTS_ELEMENT}">${json}</script>\n`);
       write(`<script type="module">${script}</script>\n</body></html>\n`);
@@ -86,7 +73,7 @@ function head(name: string, script: string): string {
 async function factsOf(
   context: ViewerContext,
   path: string,
-  index: RowIndex,
+  index: InlineWriter,
   isWhole: boolean,
 ): Promise<ExportFacts> {
   const { runtime, translator } = context;
@@ -99,6 +86,8 @@ async function factsOf(
   return {
     version: VERSION,
     session: { id: ID, name, kind: 'file', bytes: bytes ?? 0, changedAt: 0, isLive: false, isDefault: true },
+    traits: [...index.table.allTraits],
+    peers: [...index.table.peers],
     findings: isExamined
       ? linkedFindings(await examine(quiet, path, async () => index), index, translator)
       : undefined,

@@ -43,7 +43,7 @@ export class FollowedRecording {
   constructor(path: string, options: FollowOptions) {
     this.#path = path;
     this.#options = options;
-    this.index = new RowIndex(new EventStore(), undefined, options);
+    this.index = new RowIndex(new EventStore(), options.newRedactor(), options);
     void this.#follow();
   }
 

@@ -73,6 +73,16 @@ export const RowFacts = z.object({
 });
 export type RowFacts = z.infer<typeof RowFacts>;
 
+/** The facts that many rows share. */
+export const Traits = z.omit(RowFacts, {
+  server: true,
+  serverInfoName: true,
+  start: true,
+  durationMs: true,
+  size: true,
+});
+export type Traits = z.infer<typeof Traits>;
+
 export const Row = z.extend(RowFacts, {
   /** The session's id and the row's number, with a dot between. */
   key: z.string(),
@@ -134,6 +144,10 @@ export const Peer = z.object({
   protocolVersion: optionalText,
 });
 export type Peer = z.infer<typeof Peer>;
+
+/** A peer, with the names by which the filter knows its server. */
+export const NamedPeer = z.extend(Peer, { name: optionalText, serverInfoName: optionalText });
+export type NamedPeer = z.infer<typeof NamedPeer>;
 
 export const Detail = z.object({
   row: Row,
@@ -304,6 +318,8 @@ export type Comparison = z.infer<typeof Comparison>;
 export const ExportFacts = z.object({
   version: z.string(),
   session: Session,
+  traits: z.array(Traits),
+  peers: z.array(NamedPeer),
   findings: z.optional(z.array(Finding)),
   stats: z.optional(Stats),
 });

@@ -1,5 +1,5 @@
 import { errorMessage, Failure } from '../../core/base/failure.ts';
-import { english, msg, type Text } from '../../core/base/text.ts';
+import { english, msg, Text } from '../../core/base/text.ts';
 import { type Dictionary, translate } from '../../core/locales/dictionary.ts';
 import type { Problem, Translated } from './shapes.ts';
 
@@ -16,7 +16,7 @@ export class Translator {
   /** For a message whose values have passed the redactor. */
   readonly text = (text: Text, clean?: (value: string) => string): Translated => {
     const en = english(text, clean);
-    const zh = translate(text, this.#chinese, clean);
+    const zh = hasWords(text) ? translate(text, this.#chinese, clean) : en;
     return zh === en ? { en } : { en, zh };
   };
 
@@ -32,4 +32,12 @@ export class Translator {
       details: details.map(this.cleaned),
     };
   }
+}
+
+/** The label of most steps is only names and numbers. */
+function hasWords({ wording, values }: Text): boolean {
+  return (
+    wording.some((part) => /[a-z]/i.test(part)) ||
+    values.some((value) => value instanceof Text && hasWords(value))
+  );
 }

@@ -74,7 +74,12 @@ export class CallGroup implements CallFacts {
   }
 
   end({ status, isError, httpStatus, errorCode, durationMs }: CallFacts): void {
-    Object.assign(this, { status, isError, httpStatus, errorCode, durationMs, isPending: false });
+    this.status = status;
+    this.isError = isError;
+    this.httpStatus = httpStatus;
+    this.errorCode = errorCode;
+    this.durationMs = durationMs;
+    this.isPending = false;
   }
 }
 

@@ -1,4 +1,5 @@
 import { asString, at } from '../../base/json.ts';
+import { oncePer } from '../../base/once-per.ts';
 import { joinWords } from '../../base/shell-words.ts';
 import type { Notification, Request } from '../../protocol/message.ts';
 import { metaOf, progressTokenOf, RELATED_TASK } from '../../protocol/meta.ts';
@@ -26,7 +27,7 @@ export class CallGroups {
   readonly #options: CallGroupsOptions;
   readonly #joined = new JoinedCalls({ ended: (call) => this.#endJoined(call) });
   readonly #byCall = new WeakMap<Call, CallGroup>();
-  readonly #connections = new WeakMap<Connection, ConnectionGroups>();
+  readonly #groupsOn = oncePer<Connection, ConnectionGroups>(() => new ConnectionGroups());
   /** The server's open requests that are no part of a client's call. */
   readonly #fromServer = new Set<Call>();
 
@@ -40,8 +41,7 @@ export class CallGroups {
    */
   add(step: Step, position: number): readonly CallGroup[] {
     const { event, ended = [] } = step;
-    const known = this.#connections.get(step.connection) ?? new ConnectionGroups();
-    this.#connections.set(step.connection, known);
+    const known = this.#groupsOn(step.connection);
     const groups =
       event.kind === 'http'
         ? this.#addHttp(step, event, known, position)

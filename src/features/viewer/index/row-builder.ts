@@ -6,10 +6,10 @@ import type { CallFacts } from '../../../core/trace/filter/filter.ts';
 import { MAX_OPEN } from '../../../core/trace/joined-calls.ts';
 import { type Step, Steps } from '../../../core/trace/steps.ts';
 import { sensibleMs } from '../../export/wall-clock.ts';
+import type { Traits } from '../shapes.ts';
 import { ConnectionTable, type IndexedConnection, type NameOf } from './connection-table.ts';
 import type { Place } from './event-store.ts';
 import { type Entry, NONE, type RowTable } from './row-table.ts';
-import type { Traits } from './shared-traits.ts';
 
 const NO_TEXT: readonly string[] = [];
 
@@ -25,6 +25,8 @@ interface Placed {
   readonly step: Step;
   readonly entry: Entry;
   readonly connection: IndexedConnection;
+  /** That of its latest entry. It is NONE while the step waits for its row. */
+  number: number;
 }
 
 /** Folds events into rows. A row is a group of steps that the filter selects as one, so the page selects as `show` does. */
@@ -45,7 +47,7 @@ export class RowBuilder {
     this.#connections = new ConnectionTable(table, nameOf);
   }
 
-  add(event: TraceEvent, line: number, { offset, length }: Place): void {
+  add(event: TraceEvent, line: number, { offset, length }: Place): Placed[] {
     this.setOver(false);
     // Files joined with cat may use a connection's name again.
     if (event.kind === 'open') this.#connections.forget(event.conn);
@@ -54,6 +56,7 @@ export class RowBuilder {
         step,
         entry: { offset, length, line, part },
         connection: this.#connections.of(step.connection),
+        number: NONE,
       };
       return { placed, groups: this.#groups.add(step, line) };
     });
@@ -73,6 +76,7 @@ export class RowBuilder {
     for (const group of this.#changed) this.#update(group, firstEntry);
     this.#changed = [];
     if (event.kind === 'close') this.#connections.forget(event.conn);
+    return grouped.map(({ placed }) => placed);
   }
 
   /** Takes an event that gets no row, for what it says about its connection. */
@@ -95,6 +99,7 @@ export class RowBuilder {
     const own = joinsLog ? undefined : this.#rowOf(group, placed);
     const row = own?.row ?? connection.logRow ?? NONE;
     const entry = this.#addEntry(row, placed);
+    placed.number = entry;
     connection.logRow = table.traits(row).kind === 'stderr' ? row : undefined;
     if (step.event.kind === 'http') return;
     const isResponse = step.kind === 'response' && step.call?.from === own?.from;

@@ -1,6 +1,6 @@
 import { extended } from '../../../core/base/extended.ts';
 import type { Text } from '../../../core/base/text.ts';
-import { type Message, targetOf } from '../../../core/protocol/message.ts';
+import type { Message } from '../../../core/protocol/message.ts';
 import { EventRedactor } from '../../../core/redaction/event-redactor.ts';
 import type { Redactor } from '../../../core/redaction/redactor.ts';
 import type { TraceEvent } from '../../../core/trace/event.ts';
@@ -8,16 +8,19 @@ import { textOf } from '../../../core/trace/filter/call-groups.ts';
 import { isTrouble, type Step, Steps } from '../../../core/trace/steps.ts';
 import { sensibleMs } from '../../export/wall-clock.ts';
 import { type Rows, rowKey } from '../list/rows.ts';
+import { wordsOf } from '../row-words.ts';
 import type { Detail, Row, RowFacts, RowStep, Translated } from '../shapes.ts';
 import type { NameOf } from './connection-table.ts';
 import type { EventStore, Place } from './event-store.ts';
 import { RowBuilder } from './row-builder.ts';
 import { NONE, RowTable } from './row-table.ts';
-import { errorTextOf, previewOf, wholeText } from './step-text.ts';
+import { roleOf, senderOf } from './step-facts.ts';
+import { wholeText } from './step-text.ts';
 
 /** A page of the list would be slow if it read longer lines for the sake of their first words. */
 const MAX_PREVIEWED_BYTES = 2 ** 19;
-const MAX_TARGET_LENGTH = 300;
+/** So much of a step's text is given even when the row's room is used up. */
+const MIN_TEXT_LENGTH = 300;
 
 export interface IndexOptions {
   readonly id: string;
@@ -41,16 +44,15 @@ export class RowIndex implements Rows {
   readonly #builder: RowBuilder;
   readonly #store: EventStore;
   readonly #options: IndexOptions;
-  readonly #redactor: Redactor | undefined;
-  readonly #events: EventRedactor | undefined;
+  readonly #redactor: Redactor;
+  readonly #events: EventRedactor;
 
-  /** Without a redactor, the events must have passed one. */
-  constructor(store: EventStore, redactor: Redactor | undefined, options: IndexOptions) {
+  constructor(store: EventStore, redactor: Redactor, options: IndexOptions) {
     this.id = options.id;
     this.#store = store;
     this.#options = options;
     this.#redactor = redactor;
-    this.#events = redactor && new EventRedactor(redactor);
+    this.#events = new EventRedactor(redactor);
     this.#builder = new RowBuilder(this.table, options.nameOf);
   }
 
@@ -63,16 +65,11 @@ export class RowIndex implements Rows {
   }
 
   add(recorded: TraceEvent, line: number, place?: Place): void {
-    const event = this.#events?.redact(recorded) ?? recorded;
+    const event = this.#events.redact(recorded);
     this.hasMessages ||= event.kind === 'frame';
     // A line of a private key is known by the lines before it, so it could not be masked again on its own.
     const wasMasked = event !== recorded && (recorded.kind === 'frame' || recorded.kind === 'stderr');
     this.#builder.add(event, line, place && !wasMasked ? place : this.#store.keep(event));
-  }
-
-  /** Takes an event that a filter has left out, for what it says about its connection. */
-  skip(event: TraceEvent): void {
-    this.#builder.skip(event);
   }
 
   /** Says whether more events are expected. */
@@ -135,13 +132,16 @@ export class RowIndex implements Rows {
       entry !== NONE && table.entry(entry).length <= MAX_PREVIEWED_BYTES ? this.read(entry) : undefined;
     const first = isCall ? small(table.opener(row)) : this.read(table.opener(row));
     const step = !isCall && first ? new Steps().of(first.event)[first.part] : undefined;
-    const target = first?.message?.kind === 'request' ? targetOf(first.message) : facts.tool;
+    const opener = first && {
+      kind: first.event.kind,
+      phase: first.event.kind === 'http' ? first.event.phase : undefined,
+      text: wholeText(first.event, first.message),
+      message: first.message,
+    };
     return extended(facts, {
       key: rowKey(this.id, row),
       label: step && this.#options.translate(this.#options.labelOf(step)),
-      target: target?.slice(0, MAX_TARGET_LENGTH),
-      preview: first ? previewOf(first.event, first.message) : '…',
-      errorText: facts.isError ? errorTextOf(small(table.answer(row))?.message) : undefined,
+      ...wordsOf(facts, opener, () => small(table.answer(row))?.message),
       nested: table.nested.get(row),
     });
   }
@@ -149,7 +149,7 @@ export class RowIndex implements Rows {
   detail(row: number, limits: DetailLimits): Detail {
     const { table } = this;
     const { name, serverInfoName, ...peer } = table.peerOf(row);
-    const [opener, answer] = [table.opener(row), table.answer(row)];
+    const answer = table.answer(row);
     const all = table.entriesOf(row);
     const half = limits.steps / 2;
     const kept = all.filter((entry, at) => at < half || at >= all.length - half || entry === answer);
@@ -162,13 +162,8 @@ export class RowIndex implements Rows {
       if (!read || !step) continue;
       const { event, line } = read;
       const whole = wholeText(event, step.message);
-      const role =
-        entry === answer
-          ? roleOfAnswer(step, table.traits(row).method)
-          : entry === opener && step.call
-            ? 'request'
-            : undefined;
-      const text = whole.slice(0, role ? limits.length : Math.max(room, MAX_TARGET_LENGTH));
+      const role = roleOf(step, entry, table);
+      const text = whole.slice(0, role ? limits.length : Math.max(room, MIN_TEXT_LENGTH));
       room -= role ? 0 : text.length;
       shown.push({
         kind: event.kind === 'http' ? 'http' : step.kind,
@@ -193,22 +188,11 @@ export class RowIndex implements Rows {
     const at = this.table.entry(entry);
     const stored = this.#store.read(at);
     if (!stored) return undefined;
-    const event = this.#redactor ? new EventRedactor(this.#redactor).redact(stored) : stored;
+    const event = new EventRedactor(this.#redactor).redact(stored);
     return { event, message: messageIn(event, at.part), line: at.line, part: at.part };
   }
 }
 
 function messageIn(event: TraceEvent, part: number): Message | undefined {
   return event.kind === 'frame' ? event.frame.messages[part] : undefined;
-}
-
-function roleOfAnswer({ call }: Step, rowMethod: string | undefined): RowStep['role'] {
-  const method = call?.request.method ?? rowMethod;
-  return method === rowMethod || method === 'tasks/result' ? 'answer' : 'task';
-}
-
-function senderOf(event: TraceEvent): RowStep['from'] {
-  if (event.kind !== 'http') return event.kind === 'frame' ? event.from : undefined;
-  if (event.phase === 'body') return event.from;
-  return event.phase === 'request' ? 'client' : event.phase === 'end' ? undefined : 'server';
 }

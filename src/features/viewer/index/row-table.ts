@@ -1,9 +1,9 @@
 import { sensibleMs } from '../../export/wall-clock.ts';
 import { PagedColumn } from '../list/paged-column.ts';
-import type { Peer } from '../shapes.ts';
+import type { NamedPeer, Traits } from '../shapes.ts';
 import type { Place } from './event-store.ts';
 import { Interned } from './interned.ts';
-import { SharedTraits, type Traits } from './shared-traits.ts';
+import { SharedTraits } from './shared-traits.ts';
 
 export const NONE = -1;
 const MAX_SCANNED_GAP = 1024;
@@ -12,12 +12,6 @@ const MAX_SCANNED_GAP = 1024;
 export interface Entry extends Place {
   readonly line: number;
   readonly part: number;
-}
-
-/** A peer, with the names by which the filter knows its server. */
-export interface NamedPeer extends Peer {
-  readonly name: string | undefined;
-  readonly serverInfoName: string | undefined;
 }
 
 /** The index of a recording: numbers for each row and for each of its steps, and no message. */
@@ -165,7 +159,15 @@ export class RowTable {
   }
 
   traits(row: number): Traits {
-    return this.#allTraits.at(this.#traits.get(row));
+    return this.#allTraits.at(this.traitsNumber(row));
+  }
+
+  traitsNumber(row: number): number {
+    return this.#traits.get(row);
+  }
+
+  get allTraits(): readonly Traits[] {
+    return this.#allTraits.values;
   }
 
   setTraits(row: number, traits: Traits): void {
@@ -177,7 +179,11 @@ export class RowTable {
   }
 
   peerOf(row: number): NamedPeer {
-    return this.#allPeers.at(this.#peer.get(this.connection.get(row)));
+    return this.#allPeers.at(this.peerNumber(row));
+  }
+
+  peerNumber(row: number): number {
+    return this.#peer.get(this.connection.get(row));
   }
 
   setPeer(connection: number, peer: NamedPeer): void {

@@ -1,14 +1,11 @@
 import { shorten } from '../../../core/base/text.ts';
-import type { RowFacts } from '../shapes.ts';
+import type { Traits } from '../shapes.ts';
 import { Interned } from './interned.ts';
 
 /** Past so many different traits, rows lose their names, so that made-up names cannot fill the memory. */
 const MAX_NAMED_TRAITS = 100_000;
 const MAX_NAME_LENGTH = 300;
 const MAX_RECENT = 8;
-
-/** The facts that many rows share. */
-export type Traits = Omit<RowFacts, 'server' | 'serverInfoName' | 'start' | 'durationMs' | 'size'>;
 
 /** Keeps each combination of traits once. */
 export class SharedTraits extends Interned<Traits> {
