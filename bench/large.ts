@@ -1,11 +1,12 @@
 // npm run bench large: time and peak memory of the commands that stream, on recordings of two sizes.
 // On the first, each command takes turns with reading the file and parsing each line.
+// It does so again on a redacted recording of real files, of the same size.
 // MCPTAP_BENCH_MB=10,100 chooses other sizes. The larger one needs three times its size on disk.
 import { spawnSync } from 'node:child_process';
 import { closeSync, mkdtempSync, openSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { PARSE_ALL, PEAK, writeRecording } from './support/large-recording.ts';
+import { PARSE_ALL, PEAK, writeRecording, writeRecordingOfFiles } from './support/large-recording.ts';
 
 const SIZES_MB = (process.env.MCPTAP_BENCH_MB ?? '100,1000').split(',').map(Number);
 const TURNS = 3;
@@ -68,13 +69,16 @@ try {
   const [firstSize, ...otherSizes] = SIZES_MB;
   writeRecording(join(folder, 'large.jsonl'), firstSize);
   const first = RUNS.map(nextToBaseline);
+  writeRecordingOfFiles(join(folder, 'large.jsonl'), firstSize);
+  command(['redact', '-o', 'large.jsonl']);
+  const real = RUNS.map(nextToBaseline);
   const others = otherSizes.map((megabytes) => {
     writeRecording(join(folder, 'large.jsonl'), megabytes);
     return RUNS.map(command);
   });
   const sizes = SIZES_MB.map((size) => `${size} MB`).join(' | ');
-  console.log(`| Command | Baseline | Ratio to it | ${sizes} | Last size to first |`);
-  console.log(`|---|${'---|'.repeat(SIZES_MB.length + 3)}`);
+  console.log(`| Command | Baseline | Ratio to it | ${sizes} | Last size to first | Ratio on real files |`);
+  console.log(`|---|${'---|'.repeat(SIZES_MB.length + 4)}`);
   for (const [index, run] of RUNS.entries()) {
     const { usage, baseline, ratio } = first[index];
     const results = [usage, ...others.map((runs) => runs[index])];
@@ -87,6 +91,7 @@ try {
           `${seconds.toFixed(1)} s (CPU ${cpu.toFixed(1)}), ${peakMb.toFixed(0)} MB`,
       ),
       (results.at(-1).seconds / usage.seconds).toFixed(1),
+      `${real[index].ratio.toFixed(1)} (${real[index].usage.seconds.toFixed(1)} s)`,
     ];
     console.log(`| ${cells.join(' | ')} |`);
     if (results.some(({ peakMb }) => !(peakMb < MAX_PEAK_MB))) process.exitCode = 1;

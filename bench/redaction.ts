@@ -1,7 +1,7 @@
 // npm run bench redaction: what a recording changes in real files, and the share of generated secrets that it masks.
 // Both are read through the official filesystem server, and then asked of the mock with another state folder.
 import { execFileSync } from 'node:child_process';
-import { mkdtempSync, readdirSync, realpathSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, relative, resolve } from 'node:path';
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
@@ -9,8 +9,8 @@ import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js'
 import { placeholdersIn } from '../src/core/trace/placeholder.ts';
 import { SECRET_FORMS, secretMaker, seededRandom } from '../test/support/secret-forms.ts';
 import { vendorSamples } from '../test/support/vendor-samples.ts';
+import { filesIn } from './support/real-files.ts';
 
-const MAX_FILE_BYTES = 500_000;
 const MAX_CHANGED_SHARE = 0.02;
 const ROUNDS = 20;
 const SERVER = resolve('node_modules/@modelcontextprotocol/server-filesystem/dist/index.js');
@@ -18,16 +18,6 @@ const SERVER = resolve('node_modules/@modelcontextprotocol/server-filesystem/dis
 const scratch = realpathSync(mkdtempSync(join(tmpdir(), 'mcptap-bench-')));
 const library = execFileSync('python3', ['-c', 'import sysconfig; print(sysconfig.get_path("stdlib"))']);
 const roots = [resolve('node_modules'), library.toString().trim()].map((root) => realpathSync(root));
-
-function filesIn(root: string): string[] {
-  return readdirSync(root, { recursive: true, encoding: 'utf8' })
-    .filter(
-      (name) => /\.(?:[cm]?[jt]s|py|md|rst|json|ya?ml)$/.test(name) && !name.startsWith('site-packages'),
-    )
-    .map((name) => join(root, name))
-    .filter((path) => statSync(path).isFile() && statSync(path).size <= MAX_FILE_BYTES)
-    .sort();
-}
 
 async function readAll(args: string[], paths: readonly string[], home: string): Promise<string[]> {
   const client = new Client({ name: 'bench', version: '1' });

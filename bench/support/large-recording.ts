@@ -1,5 +1,6 @@
-import { appendFileSync, statSync, writeFileSync } from 'node:fs';
+import { appendFileSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { HEADER_LINE } from '../../src/core/trace/recording/header.ts';
+import { filesIn } from './real-files.ts';
 
 /** For `node --import`. It makes a process print what it has used as its last line. */
 export const PEAK =
@@ -70,4 +71,26 @@ export function writeRecording(path: string, megabytes: number): void {
   const call = (): string => (++id % 9 === 0 ? overHttp(id) : overStdio(id));
   while (statSync(path).size < megabytes * 1e6)
     appendFileSync(path, Array.from({ length: 100 }, call).join(''));
+}
+
+/** Reads of this project's packages, each answered as the official filesystem server does: as text, and again as structured content. */
+export function writeRecordingOfFiles(path: string, megabytes: number): void {
+  writeFileSync(
+    path,
+    HEADER_LINE + line(0, 'a', opened(0, { transport: 'stdio', command: ['node', 'server.js'] })),
+  );
+  for (const [id, file] of filesIn('node_modules').entries()) {
+    if (statSync(path).size >= megabytes * 1e6) return;
+    const text = readFileSync(file, 'utf8');
+    const request = {
+      id,
+      method: 'tools/call',
+      params: { name: 'read_text_file', arguments: { path: file } },
+    };
+    const result = { content: [{ type: 'text', text }], structuredContent: { content: text } };
+    appendFileSync(
+      path,
+      line(id, 'a', frame('client', request)) + line(id + 0.5, 'a', frame('server', { id, result })),
+    );
+  }
 }
