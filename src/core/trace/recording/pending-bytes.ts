@@ -58,12 +58,19 @@ export class PendingBytes {
     this.#end += bytes.length;
   }
 
-  /** What was gathered, for the caller to keep. */
+  /** What was gathered. It is good until `reuse` is called. */
   take(): Buffer {
     const bytes = this.#buffer.subarray(this.#start, this.#end);
     this.#start = this.#end;
     if (this.#buffer.length > 4 * USUAL_BYTES) this.#replaceBuffer(USUAL_BYTES);
     return bytes;
+  }
+
+  /** Frees the room of all that was taken. */
+  reuse(): void {
+    this.#buffer.copyWithin(0, this.#start, this.#end);
+    this.#end -= this.#start;
+    this.#start = 0;
   }
 
   #addDigits(whole: number): void {

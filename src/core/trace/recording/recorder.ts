@@ -78,12 +78,13 @@ export class Recorder implements Sink {
 
   flush(): void {
     if (this.#pending.length === 0 && (this.bytesWritten > 0 || this.#file.hadRecording)) return;
-    const lines = this.#pending.take();
     try {
       if (!this.#options.isDraft && this.#checks.isDue() && !this.#isInPlace()) this.#reopen();
       if (this.#unwrittenOpens.size > 0) this.#writeOpensAgain();
-      this.#append(lines);
+      if (this.#unconfirmed.length === 0) this.#pending.reuse();
+      this.#append(this.#pending.take());
     } catch (error) {
+      this.#pending.take();
       this.#checks.restart();
       for (const event of this.#pendingOpensAndCloses)
         if (event.kind === 'open') this.#unwrittenOpens.add(event.conn);

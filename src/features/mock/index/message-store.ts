@@ -55,6 +55,7 @@ export class MessageStore {
       encodeEvent(event, this.#encoded);
       const bytes = this.#encoded.take();
       this.noteLine(this.#lines.push(bytes.toString()) - 1, bytes.length);
+      this.#encoded.reuse();
     }
     for (let index = 0; index < length; index++) {
       if (this.#lineStart >= GIGABYTE)

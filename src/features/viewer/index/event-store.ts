@@ -77,6 +77,8 @@ export class EventStore {
   }
 
   #flush(): void {
-    if (this.#pending?.length) this.#scratch.append(this.#pending.take());
+    if (!this.#pending?.length) return;
+    this.#scratch.append(this.#pending.take());
+    this.#pending.reuse();
   }
 }
