@@ -6,7 +6,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 
-const [WARM_UP, TURNS, BLOCK, BURST, IN_FLIGHT, DROPS] = [6000, 30, 100, 1000, 16, 10_000];
+const [WARM_UP, TURNS, BLOCK, BURST, IN_FLIGHT, DROPS] = [6000, 30, 100, 1000, 16, 40_000];
 
 const scratch = mkdtempSync(join(tmpdir(), 'mcptap-bench-'));
 const children = [];
