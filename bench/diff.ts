@@ -1,3 +1,4 @@
+// npm run bench diff: the time to compare two contracts of many tools.
 import type { JsonObject } from '../src/core/base/json.ts';
 import type { Contract } from '../src/core/contract/contract.ts';
 import { driftRules, pairContracts } from '../src/core/contract/drift/rules.ts';

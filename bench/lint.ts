@@ -1,3 +1,4 @@
+// npm run bench lint: the time to lint a contract of many tools.
 import type { JsonObject } from '../src/core/base/json.ts';
 import { lint } from '../src/features/lint/lint.ts';
 
