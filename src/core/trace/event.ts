@@ -76,7 +76,10 @@ export interface Closed {
 /** Something crossed the wire that is not here. */
 export interface Gap {
   readonly kind: 'gap';
-  /** `oversized`, `withheld` (it could not be scanned for secrets), `undecodable` or `lost` (a sink failed). */
+  /**
+   * `oversized`, `withheld` (it could not be scanned for secrets), `undecodable`, `lost` (a sink failed) or
+   * `continued` (the connection began in an earlier file).
+   */
   readonly reason: string;
   readonly from?: Side | undefined;
   readonly bytes?: number | undefined;

@@ -71,7 +71,10 @@ export interface Connection {
   read(uri: string): Promise<JsonObject>;
   prompt(name: string, args?: Readonly<Record<string, string>>): Promise<JsonObject>;
   request(method: string, params?: object): Promise<JsonObject>;
-  /** Ends the conversation, and a launched server with all that it started. */
+  /**
+   * Ends the conversation, and a launched server with all that it started. Rejects if `record` could not be
+   * written.
+   */
   close(): Promise<void>;
 }
 
