@@ -1,3 +1,4 @@
+import { hash } from 'node:crypto';
 import { existsSync, linkSync, readdirSync, statSync, writeFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { MCPTAP, quoted, sandbox } from '../support/cli.ts';
@@ -26,6 +27,21 @@ describe.each([['html'], ['har'], ['otlp', '--otlp-payloads']])('%s', (...format
     expect(stdout).not.toContain(SECRET);
     for (const kept of ['see [REDACTED:', NUMBERS, '9007199254740995', '12345678901234567890123'])
       expect(stdout).toContain(kept);
+  });
+
+  test('masks a secret inside a word, if a later line holds it alone after its placeholder', async () => {
+    const box = sandbox();
+    const secret = ['Qz7kLm92', 'xPw4Rt8vNb3Hs5'].join('');
+    const file = save(
+      box,
+      STDIO,
+      called(1, 'early', { text: `\u001b[1m${secret}\u001b[0m` }, 'ok'),
+      called(2, 'login', { password: `[REDACTED:named:${hash('sha256', secret).slice(0, 8)}]` }, 'ok'),
+      called(3, 'late', { text: `saw ${secret} again` }, 'ok'),
+    );
+    const { stdout } = await box.run(['export', file, '--format', ...format]);
+    expect(stdout).toContain('[1m[REDACTED:');
+    expect(stdout).not.toContain(secret);
   });
 
   test('survives odd times, half a surrogate pair and deep nesting', async () => {

@@ -36,7 +36,6 @@ export async function learnSecrets(recording: Rereadable, redactor: Redactor): P
       redactor.learnPlaceholders(text);
     },
   });
-  redactor.followPlaceholders();
 }
 
 export interface CleanOptions {

@@ -248,7 +248,6 @@ test("a placeholder's hash identifies its value where that stands bare", () => {
     const redactor = redactorWith();
     redactor.learnPlaceholders(through(redactorWith(), { password: value }).password);
     redactor.learnPlaceholders(through(redactorWith(), { password: 'postgres' }).password);
-    redactor.followPlaceholders();
     for (const form of ['§', 'saw § as postgres', 'got "§".', 'seen=§', `(§)`])
       expect(
         masked(

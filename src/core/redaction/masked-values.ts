@@ -28,8 +28,6 @@ const PARTS = [
 
 /** Finds the values that a recording has masked in one place, by the hashes of their placeholders. */
 export class MaskedValues {
-  /** The search is slow, so it waits until all placeholders are known. */
-  isLooking = false;
   readonly #rules = new Map<string, string>();
   /** Words come again and again, and each costs several hashes. */
   readonly #innocentWords = new Set<string>();
@@ -39,14 +37,13 @@ export class MaskedValues {
     this.#hash = hash;
   }
 
-  /** How many values it looks for. */
   get count(): number {
-    return this.isLooking ? this.#rules.size : 0;
+    return this.#rules.size;
   }
 
   learnFrom(text: string): void {
     for (const { hash, rule } of placeholdersIn(text)) {
-      if (hash === '' || this.#rules.size >= MAX_HASHES) continue;
+      if (hash === '' || this.count >= MAX_HASHES) continue;
       if (!this.#rules.has(hash)) this.#innocentWords.clear();
       this.#rules.set(structuredClone(hash), structuredClone(rule));
     }

@@ -91,11 +91,6 @@ export class Redactor {
     this.#search.masked.learnFrom(text);
   }
 
-  /** From now on, looks for the values of the placeholders that it has learnt. */
-  followPlaceholders(): void {
-    this.#search.masked.isLooking = true;
-  }
-
   hash(secret: string): string {
     return secretHash(secret, this.#options.key);
   }
@@ -133,7 +128,7 @@ export class Redactor {
 
   /** False for JSON in which nothing gives a secret away. */
   mayTeach(json: Buffer | string): boolean {
-    return this.#search.isCustomised || hasTrigger(utf8Of(json));
+    return this.#search.isAlwaysNeeded || hasTrigger(utf8Of(json));
   }
 
   /** A value that its name may give away, such as a header's. */

@@ -40,22 +40,21 @@ export class SecretSearch {
   readonly names: Names;
   readonly known = new KnownSecrets();
   readonly masked: MaskedValues;
-  /** The user's own rules and names have no triggers. */
-  readonly isCustomised: boolean;
   readonly #rules: readonly CustomRule[];
   readonly #keptValues: ReadonlySet<string>;
+  readonly #isCustomised: boolean;
 
   constructor({ rules = [], names = [], keep }: RedactionRules, hash: (value: string) => string) {
     this.names = new Names(names, keep?.names);
     this.masked = new MaskedValues(hash);
     this.#rules = rules;
     this.#keptValues = new Set(keep?.values);
-    this.isCustomised = rules.length > 0 || names.length > 0;
+    this.#isCustomised = rules.length > 0 || names.length > 0;
   }
 
   /** Whether even a text without triggers has to be searched. */
   get isAlwaysNeeded(): boolean {
-    return this.isCustomised || this.masked.count > 0;
+    return this.#isCustomised || this.masked.count > 0;
   }
 
   /** False for raw text that holds no followed value, in any spelling. */
