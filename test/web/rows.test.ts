@@ -99,6 +99,11 @@ describe('the rows of a recording', () => {
           status: 500,
           told: [{ kind: 'http', phase: 'body', text: '\n<p>' }],
         }),
+        httpExchange(4, {
+          asked: [raw('client', '[{"id":4,"method":"resources/read","params":{"uri":"a:alone"}}]')],
+          status: 200,
+          told: [raw('server', '[{"id":4,"error":{"code":-32002,"message":"A batch of one"}}]')],
+        }),
         httpExchange(3, { asked: [client({ id: 3, method: 'ping' })] }),
         { kind: 'gap', reason: 'lost', events: 2 },
       ],

@@ -1,3 +1,4 @@
+import { isArray } from '../../../core/base/json.ts';
 import { writeJson } from '../../../core/base/json-write.ts';
 import { joinWords } from '../../../core/base/shell-words.ts';
 import type { Message } from '../../../core/protocol/message.ts';
@@ -7,7 +8,7 @@ import type { HeaderMap, HttpStep, TraceEvent } from '../../../core/trace/event.
 export function wholeText(event: TraceEvent, message: Message | undefined): string {
   switch (event.kind) {
     case 'frame':
-      return message && event.frame.messages.length > 1 ? message.source : event.frame.text;
+      return message && isArray(event.frame.json) ? message.source : event.frame.text;
     case 'stderr':
       return event.text;
     case 'open':
