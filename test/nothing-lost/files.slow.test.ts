@@ -3,7 +3,7 @@ import fs from 'node:fs';
 import { dirname } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
-import { handOver } from '../../src/core/trace/recording/handover.ts';
+import { emptyUnderTaps, handOver } from '../../src/core/trace/recording/handover.ts';
 import { Recorder } from '../../src/core/trace/recording/recorder.ts';
 import { lines, MCPTAP, sandbox, until } from '../support/cli.ts';
 import { called, HEADER, writeRecording } from '../support/recording.ts';
@@ -71,7 +71,9 @@ describe('a tap goes on at its path', () => {
     fs.rmSync(box.path('f'));
     await echo(tap, 3);
     expect(outline(box.read('f'))).toEqual(['header', 'open', 'continued', 'lost', 'frame', 'frame']);
-    expect((await tap.end()).stderr).toContain('is not an mcptap recording');
+    expect((await tap.end()).stderr).toContain(
+      'Warning: f exists and is not an mcptap recording, so it was left alone. The conversation',
+    );
   });
 
   test('after another launch with --fresh', async () => {
@@ -95,6 +97,15 @@ describe('a tap goes on at its path', () => {
     await until(() => followedIds(follower).includes(3));
     expect(followedIds(follower)).toEqual([1, 2, 3]);
   });
+});
+
+test('a file is emptied a second time while the lock holds its taps back', () => {
+  const box = sandbox();
+  fs.writeFileSync(box.path('f'), HEADER);
+  const files = () => fs.readdirSync(box.folder).filter((name) => name.startsWith('f'));
+  const seen = [];
+  emptyUnderTaps(box.path('f'), () => seen.push(files().sort().join()));
+  expect([...seen, ...files()]).toEqual(['f,f.mcptap-lock', 'f,f.mcptap-lock', 'f']);
 });
 
 test('--fresh truncates no descriptor that appends', async () => {

@@ -1,3 +1,4 @@
+import { Failure } from '../../core/base/failure.ts';
 import { fileProblem } from '../../core/base/files.ts';
 import { msg } from '../../core/base/text.ts';
 import { redacting } from '../../core/redaction/event-redactor.ts';
@@ -75,7 +76,9 @@ export function survivingFullDisk(runtime: Runtime, recording: Recording): Sink 
   runtime.afterwards(() => recording.confirm());
   return contained(announced(runtime, recording), (error) =>
     runtime.note(
-      msg`Warning: cannot write to ${recording.path}: ${fileProblem(error)}. The conversation goes on, with a gap in the recording.`,
+      error instanceof Failure
+        ? msg`Warning: ${error.text} The conversation goes on, with a gap in the recording.`
+        : msg`Warning: cannot write to ${recording.path}: ${fileProblem(error)}. The conversation goes on, with a gap in the recording.`,
     ),
   );
 }

@@ -1,5 +1,5 @@
-/** In a burst, a file that another program has deleted or renamed may get lines for so long. */
-const BURST_MS = 2;
+/** In a burst, a file that another program has deleted, renamed or emptied may get lines for so long. */
+export const BURST_MS = 2;
 const MIN_BURST_LENGTH = 32;
 
 /**

@@ -1,5 +1,6 @@
 import { existsSync, realpathSync, renameSync, rmSync, statSync, writeFileSync, writeSync } from 'node:fs';
 import { findInFile } from '../../base/files.ts';
+import { BURST_MS } from './check-schedule.ts';
 import { HEADER_LINE } from './header.ts';
 
 // How a recording is replaced while taps append to it, with no line lost, repeated or out of order:
@@ -42,6 +43,32 @@ export function waitForHandover(path: string): void {
   for (;;) {
     const stats = statSync(lock, { throwIfNoEntry: false });
     if (!stats || Math.abs(Date.now() - stats.mtimeMs) > MAX_LOCK_AGE_MS) return;
-    Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, POLL_MS);
+    block(POLL_MS);
   }
+}
+
+/**
+ * A tap in a burst writes a few more lines before it sees that its file was emptied, and they would stand before
+ * its `open`. So the file is emptied again once such taps wait for the lock.
+ */
+export function emptyUnderTaps(path: string, empty: () => void): void {
+  const lock = lockOf(path);
+  try {
+    writeFileSync(lock, '');
+  } catch {
+    // A file may be writable in a folder that is not.
+    empty();
+    return;
+  }
+  try {
+    empty();
+    block(3 * BURST_MS);
+    empty();
+  } finally {
+    rmSync(lock, { force: true });
+  }
+}
+
+function block(ms: number): void {
+  Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, ms);
 }

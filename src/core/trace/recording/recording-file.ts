@@ -15,6 +15,7 @@ import { findInFile, isSameFile, readAt } from '../../base/files.ts';
 import { at } from '../../base/json.ts';
 import { tryParseJson } from '../../base/json-parse.ts';
 import { msg } from '../../base/text.ts';
+import { emptyUnderTaps } from './handover.ts';
 import { checkVersion, HEADER_LINE, isHeader, reformatted } from './header.ts';
 
 const PRIVATE = 0o600;
@@ -146,8 +147,10 @@ export function emptyRecording(path: string): void {
   try {
     // A tap may be appending at this moment, and its line must not become the first.
     const kept = stats.size < HEADER.length ? 0 : HEADER.length;
-    ftruncateSync(descriptor, kept);
-    writeSync(descriptor, HEADER, 0, kept, 0);
+    emptyUnderTaps(path, () => {
+      ftruncateSync(descriptor, kept);
+      writeSync(descriptor, HEADER, 0, kept, 0);
+    });
   } finally {
     closeSync(descriptor);
   }
