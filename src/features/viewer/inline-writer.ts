@@ -1,10 +1,9 @@
 import type { TraceEvent } from '../../core/trace/event.ts';
-import { isTrouble } from '../../core/trace/steps.ts';
 import { sensibleMs } from '../export/wall-clock.ts';
 import { RowBuilder } from './index/row-builder.ts';
 import type { IndexOptions } from './index/row-index.ts';
 import { NONE, RowTable } from './index/row-table.ts';
-import { roleOf, senderOf } from './index/step-facts.ts';
+import { roleOf, stepFacts } from './index/step-facts.ts';
 import { wholeText } from './index/step-text.ts';
 import { rowMarkup, stepMarkup } from './inline-data.ts';
 
@@ -34,14 +33,15 @@ export class InlineWriter {
       length: 1,
     })) {
       this.#stepCount++;
+      const { kind, phase, from, isTrouble } = stepFacts(step);
       markup += stepMarkup({
-        from: senderOf(event),
-        kind: event.kind === 'http' ? 'http' : step.kind,
-        phase: event.kind === 'http' ? event.phase : undefined,
+        from,
+        kind,
+        phase,
         role: number === NONE ? undefined : roleOf(step, number, this.table),
         line,
         at: Math.round((connection.startedAt + sensibleMs(event.t)) * 1000),
-        isTrouble: isTrouble(step),
+        isTrouble,
         label: translate(labelOf(step)),
         text: wholeText(event, step.message),
       });

@@ -5,7 +5,7 @@ import { EventRedactor } from '../../../core/redaction/event-redactor.ts';
 import type { Redactor } from '../../../core/redaction/redactor.ts';
 import type { TraceEvent } from '../../../core/trace/event.ts';
 import { textOf } from '../../../core/trace/filter/call-groups.ts';
-import { isTrouble, type Step, Steps } from '../../../core/trace/steps.ts';
+import { type Step, Steps } from '../../../core/trace/steps.ts';
 import { sensibleMs } from '../../export/wall-clock.ts';
 import { type Rows, rowKey } from '../list/rows.ts';
 import { wordsOf } from '../row-words.ts';
@@ -14,7 +14,7 @@ import type { NameOf } from './connection-table.ts';
 import type { EventStore, Place } from './event-store.ts';
 import { RowBuilder } from './row-builder.ts';
 import { NONE, RowTable } from './row-table.ts';
-import { roleOf, senderOf } from './step-facts.ts';
+import { phaseOf, roleOf, stepFacts } from './step-facts.ts';
 import { wholeText } from './step-text.ts';
 
 /** A page of the list would be slow if it read longer lines for the sake of their first words. */
@@ -134,7 +134,7 @@ export class RowIndex implements Rows {
     const step = !isCall && first ? new Steps().of(first.event)[first.part] : undefined;
     const opener = first && {
       kind: first.event.kind,
-      phase: first.event.kind === 'http' ? first.event.phase : undefined,
+      phase: phaseOf(first.event),
       text: wholeText(first.event, first.message),
       message: first.message,
     };
@@ -166,14 +166,11 @@ export class RowIndex implements Rows {
       const text = whole.slice(0, role ? limits.length : Math.max(room, MIN_TEXT_LENGTH));
       room -= role ? 0 : text.length;
       shown.push({
-        kind: event.kind === 'http' ? 'http' : step.kind,
-        phase: event.kind === 'http' ? event.phase : undefined,
+        ...stepFacts(step),
         role,
-        from: senderOf(event),
         label: this.#options.translate(this.#options.labelOf(step)),
         afterMs: sensibleMs(table.startOfConnection(row, entry) + event.t - table.start(row)),
         line,
-        isTrouble: isTrouble(step),
         text,
         wholeLength: text.length < whole.length ? whole.length : undefined,
       });

@@ -1,5 +1,5 @@
 import type { TraceEvent } from '../../../core/trace/event.ts';
-import type { Step } from '../../../core/trace/steps.ts';
+import { isTrouble, type Step } from '../../../core/trace/steps.ts';
 import type { RowStep } from '../shapes.ts';
 import type { RowTable } from './row-table.ts';
 
@@ -13,7 +13,22 @@ export function roleOf({ call }: Step, entry: number, table: RowTable): RowStep[
     : 'task';
 }
 
-export function senderOf(event: TraceEvent): RowStep['from'] {
+/** What a step is, whichever row it stands in. */
+export function stepFacts(step: Step): Pick<RowStep, 'kind' | 'phase' | 'from' | 'isTrouble'> {
+  const { event } = step;
+  return {
+    kind: event.kind === 'http' ? 'http' : step.kind,
+    phase: phaseOf(event),
+    from: senderOf(event),
+    isTrouble: isTrouble(step),
+  };
+}
+
+export function phaseOf(event: TraceEvent): RowStep['phase'] {
+  return event.kind === 'http' ? event.phase : undefined;
+}
+
+function senderOf(event: TraceEvent): RowStep['from'] {
   if (event.kind !== 'http') return event.kind === 'frame' ? event.from : undefined;
   if (event.phase === 'body') return event.from;
   return event.phase === 'request' ? 'client' : event.phase === 'end' ? undefined : 'server';
