@@ -44,6 +44,21 @@ describe.each([['html'], ['har'], ['otlp', '--otlp-payloads']])('%s', (...format
     expect(stdout).not.toContain(secret);
   });
 
+  test('masks a password early that only a later flag gives away, beside a known secret', async () => {
+    const box = sandbox();
+    const password = ['Vb7xR2', 'mQ9zL4dY8c'].join('');
+    const file = save(
+      box,
+      STDIO,
+      called(1, 'early', { text: `saw ${password}` }, 'ok'),
+      called(2, 'enter', { password: SECRET }, 'ok'),
+      called(3, 'late', { words: ['x', `-p${password}`], note: SECRET }, 'ok'),
+    );
+    const { stdout } = await box.run(['export', file, '--format', ...format]);
+    expect(stdout).toContain('saw [REDACTED:');
+    expect(stdout).not.toContain(password);
+  });
+
   test('survives odd times, half a surrogate pair and deep nesting', async () => {
     const box = sandbox();
     const deep = `${'['.repeat(20_000)}${']'.repeat(20_000)}`;

@@ -74,7 +74,7 @@ async function checkRecording(runtime: Runtime, path: string, grading: Grading):
   await new Reading(runtime, path).read({
     event(event, line) {
       frames += Number(event.kind === 'frame');
-      learner.learnFrom(event);
+      learner.redact(event);
       examiner.read(event, line);
     },
     badLine(line) {

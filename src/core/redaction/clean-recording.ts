@@ -1,3 +1,4 @@
+import { Frame } from '../protocol/frame.ts';
 import { hasPlaceholder } from '../trace/placeholder.ts';
 import type { BadLine, RecordingVisitor } from '../trace/recording/reader.ts';
 import type { Recorder } from '../trace/recording/recorder.ts';
@@ -26,7 +27,7 @@ export async function learnSecrets(recording: Rereadable, redactor: Redactor): P
   if (!recording.isFile) return;
   const learner = new EventRedactor(redactor);
   await recording.read({
-    wantsLine: (text, bytes) => hasPlaceholder(text) || redactor.mayTeach(bytes),
+    wantsLine: (text, bytes) => hasPlaceholder(text) || redactor.mayHoldSecret(new Frame(bytes)),
     event(event) {
       learner.redact(event);
       redactor.learnPlaceholders(event.kind === 'frame' ? event.frame.text : JSON.stringify(event));

@@ -48,12 +48,6 @@ export class EventRedactor {
     }
   }
 
-  /** Only learns the event's secrets, which is quicker. */
-  learnFrom(event: TraceEvent): void {
-    const isMessage = event.kind === 'frame' && event.frame.startsWithBrace && event.eventId === undefined;
-    if (!isMessage || this.#redactor.mayTeach(event.frame.content)) this.redact(event);
-  }
-
   #frame(event: Stamp & Framed): TraceEvent {
     const { t, conn, from } = event;
     const keyLine = event.frame.startsWithBrace

@@ -126,9 +126,9 @@ export class Redactor {
     });
   }
 
-  /** False for JSON in which nothing gives a secret away. */
-  mayTeach(json: Buffer | string): boolean {
-    return this.#search.isAlwaysNeeded || hasTrigger(utf8Of(json));
+  /** False for a frame that would be left as it is, and would teach nothing. */
+  mayHoldSecret(frame: Frame): boolean {
+    return unlessTooHard(() => this.#needsScan(frame)) !== false;
   }
 
   /** A value that its name may give away, such as a header's. */
