@@ -1,5 +1,6 @@
 import { spawnSync } from 'node:child_process';
-import { mkdtempSync, rmSync } from 'node:fs';
+import { mkdtempSync } from 'node:fs';
+import { rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { Failure } from '../../core/base/failure.ts';
@@ -36,7 +37,7 @@ const STEPS: readonly TourStep[] = [
 ];
 
 /** Shows each command and really runs it, in a folder that is removed afterwards. */
-export function runTour(context: Context, server: string): void {
+export async function runTour(context: Context, server: string): Promise<void> {
   const { host, out } = context;
   const self = joinWords(host.self, host.platform);
   const folder = mkdtempSync(join(tmpdir(), 'mcptap-demo-'));
@@ -54,7 +55,8 @@ export function runTour(context: Context, server: string): void {
       runStep(context, step, args, folder);
     }
   } finally {
-    rmSync(folder, { recursive: true, force: true });
+    // On Windows, a server's folder stays busy for a moment after its exit, and rmSync does not retry that.
+    await rm(folder, { recursive: true, force: true, maxRetries: 10 });
   }
   out.print(
     '',

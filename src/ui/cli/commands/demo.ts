@@ -19,7 +19,7 @@ export const command: Command = {
     const server = joinWords([...host.self, 'demo', '--serve'], host.platform);
     if (context.get(cmdFlag)) context.out.print(server);
     else if (context.get(serveFlag)) await serveStdio(demoServer, host, context.interruption);
-    else (await import('../tour.ts')).runTour(context, server);
+    else await (await import('../tour.ts')).runTour(context, server);
     return SUCCESS;
   },
 };
