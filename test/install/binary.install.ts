@@ -1,11 +1,11 @@
-import { copyFileSync, linkSync, mkdirSync, mkdtempSync, readdirSync, realpathSync, rmSync } from 'node:fs';
+import { copyFileSync, linkSync, mkdirSync, mkdtempSync, readdirSync, realpathSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, expect, onTestFinished, test } from 'vitest';
 import { COMMANDS } from '../../src/ui/cli/command-table.ts';
 import { describeInBrowser } from '../support/browser.ts';
 import { MCPTAP } from '../support/cli.ts';
-import { fromRoot } from '../support/plain.mjs';
+import { fromRoot, removeFolder } from '../support/plain.mjs';
 import { DESKTOP_CONFIG, mainJob, serveDashboard, TRACKER } from './main-job.mjs';
 import { keepASession, reloadUnderAClient } from './restarts.mjs';
 import { entryOf, newUser } from './user.mjs';
@@ -16,7 +16,7 @@ const folder = realpathSync.native(mkdtempSync(join(tmpdir(), 'mcptap bïn-')));
 // It is away from dist, and named as a release names it.
 const binary = join(folder, `mcptap-${process.platform}-${process.arch}${ENDING}`);
 copyFileSync(fromRoot(`dist/bin/mcptap${ENDING}`), binary);
-afterAll(() => rmSync(folder, { recursive: true, force: true, maxRetries: 3 }));
+afterAll(() => removeFolder(folder));
 
 const userOf = (self = [binary]) => newUser(self, onTestFinished);
 

@@ -7,7 +7,6 @@ import {
   readdirSync,
   readFileSync,
   realpathSync,
-  rmSync,
   symlinkSync,
   writeFileSync,
 } from 'node:fs';
@@ -18,6 +17,7 @@ import spawn from 'cross-spawn';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { describeInBrowser, launchBrowser } from '../support/browser.ts';
 import { fromRoot, sandbox } from '../support/cli.ts';
+import { removeFolder } from '../support/plain.mjs';
 import { mainJob, serveDashboard } from './main-job.mjs';
 import { newUser } from './user.mjs';
 import { expectViewerToDraw } from './viewer-page.ts';
@@ -72,7 +72,7 @@ beforeAll(() => {
   git('add', '.');
   git('commit', '--no-verify', '-m', 'Snapshot');
 });
-afterAll(() => rmSync(top, { recursive: true, force: true, maxRetries: 3 }));
+afterAll(() => removeFolder(top));
 
 const WAYS = {
   'npm pack'() {

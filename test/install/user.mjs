@@ -3,11 +3,12 @@ import './wine-fetch.mjs';
 import assert from 'node:assert/strict';
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, readFileSync, realpathSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { Client } from '@modelcontextprotocol/client';
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
+import { removeFolder } from '../support/plain.mjs';
 
 const MAC_FOLDER = 'Library/Application Support';
 /** Where desktop clients keep their configs, and where mcptap keeps its state, in a user's home. */
@@ -23,7 +24,7 @@ export function newUser(self, afterwards) {
   const endings = [];
   afterwards(async () => {
     for (const end of endings.reverse()) await end();
-    rmSync(home, { recursive: true, force: true, maxRetries: 10 });
+    await removeFolder(home);
   });
   return userAt(home, self, endings);
 }

@@ -1,5 +1,6 @@
 // Helpers that need nothing of Vitest, so that Node for Windows can run them under Wine.
 import { readFileSync } from 'node:fs';
+import { rm } from 'node:fs/promises';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
 
@@ -24,3 +25,6 @@ export function isRunning(pid) {
     return false;
   }
 }
+
+/** On Windows, the folder of a process stays busy for a moment after its exit, and rmSync does not retry that. */
+export const removeFolder = (folder) => rm(folder, { recursive: true, force: true, maxRetries: 10 });

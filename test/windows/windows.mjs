@@ -1,7 +1,7 @@
 // Runs on Node for Windows, by `npm run test:windows`. Vitest's native parts are those of the host, so this is node:test.
 import assert from 'node:assert/strict';
 import { execFile } from 'node:child_process';
-import { closeSync, openSync, readdirSync } from 'node:fs';
+import { closeSync, mkdirSync, openSync, readdirSync } from 'node:fs';
 import { describe, test } from 'node:test';
 import { promisify } from 'node:util';
 import { DESKTOP_CONFIG, mainJob, record, serveDashboard, tapAClient } from '../install/main-job.mjs';
@@ -38,6 +38,14 @@ describe('on Windows', { concurrency: 2, timeout: 540_000 }, () => {
     const binaryUser = user.using([user.path('mcptap.exe')]);
     await tapAClient(binaryUser);
     await serveDashboard(binaryUser);
+  });
+
+  test('the tour runs, and removes the folder that its servers ran in', async (t) => {
+    const user = userOf(t);
+    mkdirSync(user.path('temp'));
+    const printed = await user.run(['demo'], { env: { TEMP: user.path('temp'), TMP: user.path('temp') } });
+    assert.match(printed, /postgres:\/\/ada:\[REDACTED:.*Next, try your own server/s);
+    assert.doesNotMatch(readdirSync(user.path('temp')).join(), /mcptap/);
   });
 
   test('a .cmd shim works behind the tap, although a client passes on neither COMSPEC nor PATHEXT', async (t) => {
