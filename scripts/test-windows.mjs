@@ -47,8 +47,9 @@ function underWine() {
   // Node for Windows cannot open a Unix pipe, so its output goes through a file.
   const logPath = join(scratch, 'log');
   const log = openSync(logPath, 'a');
-  const wine = (...args) =>
-    spawnSync('wine', args, { env, stdio: ['ignore', log, log], timeout: MAX_MINUTES * 60_000 }).status ?? 1;
+  const [program, ...ownArgs] = wineCommand();
+  const options = { env, stdio: ['ignore', log, log], timeout: MAX_MINUTES * 60_000 };
+  const wine = (...args) => spawnSync(program, [...ownArgs, ...args], options).status ?? 1;
   // Ctrl-C ends Wine, and the prefix, which is large, is still removed.
   process.on('SIGINT', () => {});
   try {
@@ -61,6 +62,16 @@ function underWine() {
     process.stdout.write(readFileSync(logPath));
     rmSync(scratch, { recursive: true, force: true });
   }
+}
+
+/**
+ * In about one start of 2,000, Linux puts the heap of Debian's Wine on a page that Windows needs, and the start fails.
+ * `setarch -R` keeps the heap in one place, but some containers forbid it.
+ */
+function wineCommand() {
+  if (spawnSync('setarch', ['-R', 'true']).status === 0) return ['setarch', '-R', 'wine'];
+  console.error('setarch -R does not work here, so a test may fail by chance with "spawn UNKNOWN".');
+  return ['wine'];
 }
 
 function stop(message) {
